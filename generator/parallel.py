@@ -22,7 +22,9 @@ _WORKER_ENVIRONMENT = {
     "RAYON_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     # On Linux, one heap in large pages speeds up Typst's many small allocations.
-    "GLIBC_TUNABLES": "glibc.malloc.arena_max=1:glibc.malloc.hugetlb=1",
+    "GLIBC_TUNABLES": ":".join(
+        f"glibc.malloc.{one}" for one in ("arena_max=1", "hugetlb=1", "tcache_count=32")
+    ),
 }
 
 
@@ -125,4 +127,10 @@ def _load(module: str) -> None:
 def _run(
     begin: Callable[[Job], Half], finish: Callable[[Half], Result], jobs: Sequence[Job]
 ) -> list[Result]:
-    return [finish(half) for half in list(map(begin, jobs))]
+    # Python's collector, which loky also runs every second, skips what is frozen: first the
+    # modules that the job loaded, then whatever the job leaves in caches.
+    gc.freeze()
+    results = [finish(half) for half in list(map(begin, jobs))]
+    gc.collect()
+    gc.freeze()
+    return results
