@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, fields, replace
 from fractions import Fraction
+from functools import cache
 from typing import Any, Literal, get_args
 
 Tie = Literal["high", "low", "mistake"]
@@ -55,14 +56,15 @@ class Convention:
         """The unit's output for a net input, or None where it gives no class."""
         if self.tie == "mistake" and abs(net) <= self.dead_zone:
             return None
-        return self.high if net > 0 or (net == 0 and self.tie == "high") else self.low
+        return self.high if (net >= 0 if self.tie == "high" else net > 0) else self.low
 
     def for_model(self, model: str) -> "Convention":
         """This convention without the settings that only other models can follow."""
         foreign = [name for name, models in _ONLY_FOR.items() if model not in models]
         if self.loss == "cross-entropy" and model != "network":
             foreign.append("loss")
-        return replace(self, **{name: getattr(Convention, name) for name in foreign})
+        usual = {name: getattr(Convention, name) for name in foreign}
+        return self if usual.items() <= vars(self).items() else replace(self, **usual)
 
 
 _ONLY_FOR = {"schedule": ("adaline", "network"), "signal": ("hebb",), "order": ("perceptron",)}
@@ -92,11 +94,14 @@ class Notation:
 
 
 def _check_choices(settings: Any) -> None:
-    for field in fields(settings):
-        choices = [arg for arg in get_args(field.type) if isinstance(arg, str)]
-        value = getattr(settings, field.name)
-        if choices and value not in choices:
-            raise ValueError(f"{field.name} cannot be {value!r}; choose from {', '.join(choices)}")
+    for name, choices in _choices_of(settings.__class__).items():
+        if choices and (value := getattr(settings, name)) not in choices:
+            raise ValueError(f"{name} cannot be {value!r}; choose from {', '.join(choices)}")
+
+
+@cache
+def _choices_of(kind: type) -> dict[str, list[str]]:
+    return {f.name: [arg for arg in get_args(f.type) if isinstance(arg, str)] for f in fields(kind)}
 
 
 @dataclass(frozen=True)

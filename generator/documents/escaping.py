@@ -23,7 +23,9 @@ _KEPT = re.compile(
 
 
 def printable(text: str) -> str:
-    return unicodedata.normalize("NFC", _UNWANTED.sub("", _NEWLINE.sub("\n", text)))
+    if not text.replace("\n", "").isprintable():  # a quick test, which most texts pass
+        text = _UNWANTED.sub("", _NEWLINE.sub("\n", text))
+    return unicodedata.normalize("NFC", text)
 
 
 def one_line(text: str) -> str:

@@ -18,8 +18,10 @@ _COMPANION = "Libertinus Serif"
 _SHAPED_WELL = (
     r"[^\u{600}-\u{109f}\u{1780}-\u{18af}\u{a8e0}-\u{a8ff}\u{fb50}-\u{fdff}\u{fe70}-\u{fefc}]"
 )
+_COVERS = f",covers:regex({string(_SHAPED_WELL)})"
 # These have a placeholder or an unshaped glyph for nearly every character.
 _UNFIT = re.compile(r"last ?resort|unifont|blank|notdef|^new ?computer ?modern", re.IGNORECASE)
+_ASCII = bytes(range(128))
 _CJK = (
     "CJK",
     "HIRAGANA",
@@ -44,7 +46,7 @@ def _typesetter(*, system: bool) -> Typesetter:
 
     fonts = typst.Fonts(include_system_fonts=system)
     others = {font.family for font in fonts.fonts() if font.path and not _UNFIT.search(font.family)}
-    families = [f"(name:{string(name)},covers:regex({string(_SHAPED_WELL)}))" for name in _OWN]
+    families = [f"(name:{string(name)}{_COVERS})" for name in _OWN]
     # Libertinus has none of them. Typst drops a missing letter unless one font claims everything.
     families.insert(1, string(_COMPANION))
     families += map(string, sorted(others - {_COMPANION}, key=lambda name: ("Mono" in name, name)))
@@ -66,12 +68,15 @@ def _can_print(letter: str, *, system: bool) -> bool:
 
 
 def _beyond_our_fonts(text: str) -> list[str]:
-    letters = sorted(set(re.findall(r"[^\x00-\x7f]", text)))
+    letters = sorted(set(text.encode().translate(None, _ASCII).decode()))
     return [letter for letter in letters if not _can_print(letter, system=False)]
 
 
 def typesetter_for(text: str) -> Typesetter:
-    return _typesetter(system=bool(_beyond_our_fonts(text)))
+    if _beyond_our_fonts(text):
+        return _typesetter(system=True)
+    own = _typesetter(system=False)  # which covers every letter, so Typst need not test them
+    return Typesetter(own.compiler, own.families.replace(_COVERS, ""))
 
 
 def missing_letters(text: str) -> list[str]:

@@ -67,8 +67,10 @@ def figure_width(inches: tuple[float, float], room: float) -> float:
 
 def is_ragged(content: tree.Inlines) -> bool:
     """Justifying a paragraph with boxes, line breaks or long formulas would leave wide gaps."""
+    if tree.LineBreak() in content:
+        return True
     size = extent(content)
-    return size.boxed or tree.LineBreak() in content or size.least > PAGE_WIDTH / 3
+    return size.boxed or size.least > PAGE_WIDTH / 3
 
 
 def with_breaks(text: str, mark: str = "\u200b") -> str:

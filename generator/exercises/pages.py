@@ -1,6 +1,8 @@
 """An exercise as Markdown: its question, and its solution."""
 
 from collections.abc import Iterable, Mapping
+from copy import copy
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from generator.documents import Templates
@@ -54,29 +56,35 @@ def _own(exercise: Exercise, templates: Templates, macro: str) -> Any:
 
 def statement(exercise: Exercise, templates: Templates) -> Text:
     """The problem, with nowhere to answer."""
+    text, page = _stated(exercise, templates)
+    return Text(text, page.pictures)
+
+
+@lru_cache(maxsize=32)  # a sheet and its solutions both state it
+def _stated(exercise: Exercise, templates: Templates) -> tuple[str, Page]:
     page = Page(exercise, exercise.kind.question_pictures(exercise.problem, exercise.options))
     text = _own(exercise, templates, "question")(exercise.problem, page)
     if isinstance(exercise, FindTheError):
-        page._filled = {
+        flawed = copy(page)
+        flawed._filled = {
             blank.step: displayed(blank, exercise.shown[blank.step], exercise.decimals)
             for blank in exercise.steps
         }
-        table = _own(exercise, templates, "table")(exercise.problem, page)
+        table = _own(exercise, templates, "table")(exercise.problem, flawed)
         text += templates.macro(FRAME, "flawed")(table)
-    return Text(text, page.pictures)
+    return text, page
 
 
 def question(exercise: Exercise, templates: Templates) -> Text:
     """The problem and the places to answer it."""
-    text, pictures = statement(exercise, templates)
-    page = Page(exercise, exercise.kind.question_pictures(exercise.problem, exercise.options))
+    text, page = _stated(exercise, templates)
     if isinstance(exercise, MultipleChoice):
         answers = templates.macro(FRAME, "multiple_choice")(page)
     elif exercise.kind.has_table and not exercise.twist:
         answers = _own(exercise, templates, "answers")(exercise.problem, page)
     else:
         answers = templates.macro(FRAME, "answers")(page)
-    return Text(f"{text}\n\n{answers}", pictures)
+    return Text(f"{text}\n\n{answers}", page.pictures)
 
 
 def solution(exercise: Exercise, templates: Templates) -> Text:

@@ -11,7 +11,7 @@ from pydantic import Field
 from derivations.convention import Convention
 from generator.calculation import symbols
 from generator.exercises.base import Blank, ExerciseType, Options
-from generator.files.settings import Count, Number
+from generator.files.settings import Count, Number, to_number
 from generator.problem import Problem
 from generator.training.method import likely_mistakes
 from generator.training.records import Row, Trace
@@ -31,7 +31,7 @@ class TrainingOptions(Options):
         return self.inputs or self.by_difficulty(2, usual, 3)
 
     def pick_rate(self, rng: Random, *rates: str) -> Fraction:
-        return Fraction(rng.choice(rates)) if self.rate is None else self.rate
+        return to_number(rng.choice(rates)) if self.rate is None else self.rate
 
 
 class TrainingType(ExerciseType):

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from typing import NamedTuple
 
 from derivations.rule import Rule
@@ -27,12 +28,14 @@ class Unit(NamedTuple):
 
     def named(self, inputs: Vector = ()) -> dict[str, Fraction]:
         """The values as formulas name them: w1, w2, ..., b or theta, and x1, x2, ...."""
-        values = {"theta" if self.uses_threshold else "b": self.offset}
-        for j, weight in enumerate(self.weights, 1):
-            values[f"w{j}"] = weight
-        for j, value in enumerate(inputs, 1):
-            values[f"x{j}"] = value
-        return values
+        names = _names(self.uses_threshold, len(self.weights), len(inputs))
+        return dict(zip(names, (self.offset, *self.weights, *inputs), strict=True))
+
+
+@cache
+def _names(uses_threshold: bool, weights: int, inputs: int) -> list[str]:
+    numbered = [f"w{j + 1}" for j in range(weights)] + [f"x{j + 1}" for j in range(inputs)]
+    return ["theta" if uses_threshold else "b", *numbered]
 
 
 @dataclass(slots=True)

@@ -1,7 +1,7 @@
 """Reads a formula: holds it to the dialect, tidies its LaTeX and converts it to MathML."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from string import ascii_letters, digits
 from xml.etree.ElementTree import Element, fromstring
@@ -26,13 +26,13 @@ class DialectError(ValueError):
     """Something outside the dialect. The parser adds the document and the line."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)  # caches find it far sooner by identity
 class Formula:
     """Checked maths. `units` are its outermost pieces, which join to make `latex`."""
 
     latex: str
-    units: tuple[str, ...] = field(compare=False)
-    mathml: Element = field(compare=False)
+    units: tuple[str, ...]
+    mathml: Element
 
     @property
     def number(self) -> str | None:
