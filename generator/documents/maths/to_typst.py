@@ -26,6 +26,7 @@ _THIN, _MEDIUM, _THICK = "\u2006", "\u205f", "\u2005"  # spaces
 _ARITHMETIC = (
     dict.fromkeys("(),", "") | dict.fromkeys("+−⋅×", _MEDIUM) | dict.fromkeys("=≈←→", _THICK)
 )
+_WORD = re.compile(r'op\("(\w+)"\)')
 _PRIMES = {"′": 1, "″": 2, "‴": 3, "⁗": 4}
 
 
@@ -93,8 +94,10 @@ def _row(nodes: list[Element]) -> str:
             side = "opening" if bar.text in open_bars else "closing"
             sign = f'class("{side}",{_symbol(bar.text)})'
             parts.append(sign if bar is node else _node(node).replace(_symbol(bar.text), sign, 1))
-        elif node.text in ("+", "−") and parts and re.fullmatch(r'op\("\w+"\)', parts[-1]):
+        elif node.text in ("+", "−") and parts and _WORD.fullmatch(parts[-1]):
             parts.append(f'class("binary",{_symbol(node.text)})')  # a word such as net is a term
+        elif parts and parts[-1] == "\\∂":  # an operator would leave a gap in ∂net
+            parts.append(_WORD.sub(lambda word: f"upright({_symbol(word[1])})", _node(node), 1))
         elif part := _node(node):
             parts.append(part)
     # Typst would print a space that stood beside words, which bring their own.
