@@ -186,3 +186,10 @@ def test_a_missing_script_never_prints_as_boxes(no_system_fonts):
     with pytest.raises(InputError, match="Noto Sans CJK"):
         write_document(document, "a", ["pdf"])
     assert b"WangWei" in write_document(document, "a", ["tex"])["a.tex"]
+
+
+@pytest.mark.parametrize("name", ["محمد علي", "שרה (2)"])
+def test_a_number_stays_after_a_name_written_right_to_left(name):
+    files = write_document(Document("Quiz", "Text", footer=f"{name} · 20231"), "a", ["html", "tex"])
+    assert f"{name}\N{LEFT-TO-RIGHT MARK} · 20231" in files["a.html"].decode()
+    assert "\N{LEFT-TO-RIGHT MARK}" not in files["a.tex"].decode()
