@@ -40,7 +40,10 @@ class Register:
         sheet = self._by_code.get(as_code(code))
         if self.key.has_roster:
             return sheet if sheet and sheet.student == student else None
-        return sheet or self._directory.find(code, ("id",))
+        return sheet or self._version(code)
+
+    def _version(self, label: str) -> Sheet | None:
+        return self._directory.find(re.sub(r"(?i)^\s*version\W*", "", label), ("id",))
 
     def owner_of(self, path: Path) -> Candidate | None:
         """The one student whose id, email, name or code is in a file's name or its folder's."""
@@ -103,8 +106,7 @@ class Register:
 
     def _add_unlisted(self, entry: Entry, who: Who) -> None:
         name = who.student or who.email or who.name
-        label = re.sub(r"(?i)^version\W*", "", who.code or name)
-        sheet = self._by_code.get(as_code(who.code)) or self._directory.find(label, ("id",))
+        sheet = self._by_code.get(as_code(who.code)) or self._version(who.code or name)
         if not name:
             return self._list(entry, "No student is named, and a version is shared. Add the id.")
         candidate = self.candidates.setdefault(

@@ -151,8 +151,9 @@ def test_an_override_gives_the_version_that_a_file_lacks(tmp_path):
     course.build("--variants", 2, roster=False)
     path = saved(course, "a.csv", "x1", answers=course.right("B"))
     assert outcome(course, path, student="x1") == ("", "review")
-    course.override('[[sheet]]\nstudent = "x1"\ncode = "B"')
-    assert outcome(course, path, student="x1") == ("3", "graded")
+    for code in ("B", "Version B"):
+        course.override(f'[[sheet]]\nstudent = "x1"\ncode = "{code}"')
+        assert outcome(course, path, student="x1") == ("3", "graded")
     course.override('[[sheet]]\nstudent = "x1"\ncode = "C"')
     assert run("grade", course.key_path, path) == 2
 
