@@ -14,6 +14,7 @@ from generator.documents.output import (
     typeset,
     write_document,
 )
+from generator.documents.parser import parse
 from generator.documents.pdf import join_pdfs
 from generator.documents.templates import Templates
 from generator.documents.tree import Blank, Choice, Essay
@@ -31,6 +32,7 @@ __all__ = [
     "Templates",
     "draft_document",
     "join_pdfs",
+    "parse",
     "tex_delimiters",
     "to_html_fragment",
     "to_terminal",

@@ -1,8 +1,10 @@
 """Two more ways to set any exercise, both made from the mistakes that its type can commit."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
+from itertools import combinations, permutations, takewhile
 from random import Random
 from typing import Any
 
@@ -10,11 +12,16 @@ from generator.calculation import num, vec
 from generator.checker import check_answer
 from generator.exercises.base import Blank
 from generator.exercises.exercise import Exercise
+from generator.exercises.guessing import best_disguise
 from generator.verify.compare import confirm, require
 from generator.work import Work
 
 FEWEST_WRONG_OPTIONS = 2
 MOST_WRONG_OPTIONS = 3
+MISTAKES_TRIED = 9
+SETS_TRIED = 20  # of single mistakes, and then as many with pairs
+
+Cause = tuple[str, ...]  # the mistakes behind an option, in the order in which they are made
 
 
 def displayed(blank: Blank, value: Any, decimals: int | None) -> str:
@@ -27,35 +34,83 @@ def displayed(blank: Blank, value: Any, decimals: int | None) -> str:
 
 
 class MultipleChoice(Exercise):
-    """The twist lists the mistake behind each option, with None for the right one."""
+    """The twist lists what is behind each option: None, a mistake, or a list of two."""
 
     @cached_property
     def finals(self) -> list[Blank]:
         return [blank for blank in self.steps if blank.final]
 
-    def result(self, mistake: str | None) -> list[Any]:
-        values = self.run_steps(mistake)
+    @cached_property
+    def causes(self) -> list[Cause]:
+        return [(one,) if isinstance(one, str) else tuple(one or ()) for one in self.twist]
+
+    @cached_property
+    def _runs(self) -> dict[Cause, dict[str, Any]]:
+        return {(): self.work.values}
+
+    def _values(self, cause: Cause) -> dict[str, Any]:
+        if cause not in self._runs:
+            alone = len(cause) == 1
+            self._runs[cause] = self.run_steps(cause[0]) if alone else self._run_in_turn(*cause)
+        return self._runs[cause]
+
+    def _run_in_turn(self, first: str, second: str) -> dict[str, Any]:
+        """The steps with both mistakes, or none if the first is not over before the second."""
+        early, late = self._values((first,)), self._values((second,))
+        before = takewhile(lambda step: late.get(step) == self.answers[step], self.answers)
+        given = {step: early.get(step) for step in before}
+        if None in given.values() or given.items() <= self.answers.items():
+            return {}
+        with suppress(ArithmeticError, ValueError):  # two mistakes may make nonsense together
+            if self.run_steps(None, given) | given == early:
+                return self.run_steps(second, given) | given
+        return {}
+
+    def result(self, cause: Cause) -> list[Any]:
+        values = self._values(cause)
         return [values.get(blank.step) for blank in self.finals]
 
     def draw_twist(self, rng: Random) -> bool:
-        kept: dict[str | None, list[Any]] = {None: self.result(None)}
         mistakes = list(self.kind.mistakes(self.problem))
-        for mistake in rng.sample(mistakes, len(mistakes)):
-            result = self.result(mistake)
-            if None not in result and all(any(map(self.differ, result, k)) for k in kept.values()):
-                kept[mistake] = result
         wanted = max(FEWEST_WRONG_OPTIONS, min(MOST_WRONG_OPTIONS, len(mistakes) - 1))
-        options = list(kept)[: wanted + 1]
-        self.twist = rng.sample(options, len(options))
-        return len(options) > wanted
+        mistakes = rng.sample(mistakes, min(len(mistakes), MISTAKES_TRIED))
+        offers = (
+            (causes, [self.result(cause) for cause in causes])
+            for causes in self._option_sets(mistakes, wanted, rng)
+        )
+        causes = best_disguise(offers, rng.randrange(wanted + 1))
+        if causes:
+            stored = [list(one) if len(one) > 1 else next(iter(one), None) for one in causes]
+            self.twist = rng.sample(stored, len(stored))
+        return causes is not None
+
+    def _option_sets(
+        self, mistakes: Sequence[str], wanted: int, rng: Random
+    ) -> Iterator[list[Cause]]:
+        """The right option and `wanted` wrong ones. Single mistakes are tried before pairs."""
+        kept: list[Cause] = []
+        for size in (1, 2):
+            causes = list(permutations(mistakes, size))
+            for cause in rng.sample(causes, len(causes)):
+                if self._is_new(cause, [(), *kept]):
+                    kept.append(cause)
+            sets = [one for one in combinations(kept, wanted) if len(one[-1]) == size]
+            for wrong in rng.sample(sets, min(len(sets), SETS_TRIED)):
+                yield [(), *wrong]
+
+    def _is_new(self, cause: Cause, kept: Sequence[Cause]) -> bool:
+        result = self.result(cause)
+        return None not in result and all(
+            any(map(self.differ, result, self.result(other))) for other in kept
+        )
 
     @cached_property
     def choices(self) -> list[str]:
-        def option(mistake: str | None) -> str:
-            pairs = zip(self.finals, self.result(mistake), strict=True)
+        def option(cause: Cause) -> str:
+            pairs = zip(self.finals, self.result(cause), strict=True)
             return ", &nbsp;".join(displayed(*pair, self.decimals) for pair in pairs)
 
-        return [option(mistake) for mistake in self.twist]
+        return [option(cause) for cause in self.causes]
 
     def verify(self) -> None:
         super().verify()
@@ -67,7 +122,7 @@ class MultipleChoice(Exercise):
 
     @property
     def mistakes(self) -> Sequence[str]:
-        return [mistake for mistake in self.twist if mistake]
+        return [cause[0] for cause in self.causes if len(cause) == 1]
 
     def run_on(self, work: Work) -> None:
         work.step("choice", self.choices[self.twist.index(work.mistake)])

@@ -5,7 +5,7 @@ from copy import copy
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from generator.documents import Templates
+from generator.documents import Templates, parse
 from generator.exercises.base import Blank
 from generator.exercises.exercise import Exercise
 from generator.exercises.forms import FindTheError, MultipleChoice, displayed
@@ -93,7 +93,10 @@ def solution(exercise: Exercise, templates: Templates) -> Text:
     page = Page(exercise, kind.solution_pictures(problem, exercise.options, exercise.solution))
     text = _own(exercise, templates, "solution")(problem, exercise.solution, page)
     if isinstance(exercise, MultipleChoice):
-        reasons = [mistake and advice(exercise, mistake, templates) for mistake in exercise.twist]
+        reasons = [
+            " ".join(advice(exercise, mistake, templates) for mistake in cause)
+            for cause in exercise.causes
+        ]
         text += templates.macro(FRAME, "options_explained")(exercise.choices, reasons)
     elif isinstance(exercise, FindTheError):
         wrong = exercise.wrong
@@ -108,6 +111,15 @@ def worked(exercise: Exercise, templates: Templates) -> Text:
     """The statement and then the solution, to be read without the sheet."""
     parts = [statement(exercise, templates), solution(exercise, templates)]
     return Text("\n\n".join(part.markdown for part in parts), pictures_of(parts))
+
+
+def check_own_wording(exercise: Exercise, templates: Templates) -> None:
+    """If an instructor's template for this type leaves the dialect, say so under its name."""
+    name = f"exercises/{exercise.kind.name}.md"
+    if templates.override and templates.is_overridden(name):
+        for part in (question, solution):
+            markdown, pictures = part(exercise, templates)
+            parse(markdown, f"{templates.override / name}: in its {part.__name__}", pictures)
 
 
 def pictures_of(texts: Iterable[Text]) -> dict[str, Picture]:
