@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from generator.commands import COMMANDS
-from generator.errors import InputError, VerificationError
+from generator.errors import InputError, VerificationError, blaming_plugins
 from generator.parallel import collect_rarely
 
 
@@ -27,7 +27,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = parser.parse_args(arguments)
     collect_rarely()
     try:
-        options.run(options)
+        with blaming_plugins():
+            options.run(options)
         sys.stdout.flush()
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)

@@ -1,7 +1,11 @@
 """The failures that the command line reports without a traceback."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
+from traceback import walk_tb
+
+PLUGIN = "plugin"  # the module name under which an instructor's Python file is run
 
 
 class InputError(Exception):
@@ -10,6 +14,25 @@ class InputError(Exception):
 
 class VerificationError(Exception):
     """The independent check disagrees with an answer. The message names the quantity."""
+
+
+@contextmanager
+def blaming_plugins() -> Iterator[None]:
+    """A failure in an instructor's Python file is bad input. One in ours is a bug."""
+    try:
+        yield
+    except (InputError, VerificationError):
+        raise
+    except Exception as error:
+        places = [
+            f"{frame.f_code.co_filename}, line {line}"
+            for frame, line in walk_tb(error.__traceback__)
+            if frame.f_globals.get("__name__") == PLUGIN
+        ]
+        if not places:
+            raise
+        cause = f"{type(error).__name__}: {error}".rstrip(": .")
+        raise InputError(f"{places[-1]}: {cause}. Correct the plugin.") from error
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

@@ -10,6 +10,8 @@ from importlib import import_module
 from itertools import islice
 from typing import Any, Self, TypeVar
 
+from generator.errors import blaming_plugins
+
 Job = TypeVar("Job")
 Half = TypeVar("Half")
 Result = TypeVar("Result")
@@ -124,6 +126,7 @@ def _load(module: str) -> None:
     import_module(module)
 
 
+@blaming_plugins()  # the frames, and a plugin's own classes, cannot leave this process
 def _run(
     begin: Callable[[Job], Half], finish: Callable[[Half], Result], jobs: Sequence[Job]
 ) -> list[Result]:

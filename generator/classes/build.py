@@ -12,7 +12,7 @@ from generator.classes.key import FORMAT, Context, Key, path_from, read_key
 from generator.classes.publishing import Publisher
 from generator.classes.sheet_file import SheetFile, read_sheet
 from generator.documents import FORMATS
-from generator.errors import InputError, suggest
+from generator.errors import InputError, blaming_plugins, suggest
 from generator.files.output import OutputFolder
 from generator.files.roster import Student, read_roster
 from generator.files.roster_rows import MAX_STUDENTS
@@ -29,6 +29,7 @@ class Built:
     notes: tuple[str, ...]
 
 
+@blaming_plugins()
 def build_class(
     sheet: str | Path | SheetFile,
     out: str | Path,

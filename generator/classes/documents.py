@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from generator.classes.key import Context, Sheet
 from generator.documents import Document, Draft, Picture, draft_document, unprintable
+from generator.errors import InputError
 from generator.exercises import pages
 from generator.exercises.exercise import Exercise
 from generator.writing import templates
@@ -79,6 +80,12 @@ def draft_sheet(
     makers = (question_document, solution_document)
     for name, make, extra in zip(names, makers, extras, strict=True):
         folder, slash, stem = name.rpartition("/")
-        written = draft_document(make(context, holder, exercises), stem, formats, wording, extra)
+        document = make(context, holder, exercises)
+        try:
+            written = draft_document(document, stem, formats, wording, extra)
+        except InputError:
+            for exercise in exercises:
+                pages.check_own_wording(exercise, wording)
+            raise
         files |= {folder + slash + path: content for path, content in written.items()}
     return files, holder

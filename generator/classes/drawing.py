@@ -14,7 +14,7 @@ from typing import Any
 
 from generator.classes.key import Key, Sheet, shared
 from generator.classes.sheet_file import SheetFile, Task
-from generator.errors import InputError, VerificationError
+from generator.errors import InputError, VerificationError, blaming_plugins
 from generator.exercises.dealer import Dealer, Standard
 from generator.exercises.exercise import Exercise
 from generator.exercises.registry import Registry
@@ -42,7 +42,8 @@ class _Source:
     def named_in_errors(self) -> Iterator[None]:
         place = f"{self.path}: exercise {self.number} ({self.task.type})"
         try:
-            yield
+            with blaming_plugins():
+                yield
         except InputError as error:
             raise InputError(f"{place}: {str(error).rstrip('.')}.".replace("?.", "?")) from None
         except VerificationError as error:

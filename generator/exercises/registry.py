@@ -3,7 +3,6 @@
 import inspect
 import pkgutil
 import runpy
-import traceback
 from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib import import_module
@@ -11,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from generator.checker import Verdict, check_answer
-from generator.errors import InputError, suggest
+from generator.errors import PLUGIN, InputError, blaming_plugins, suggest
 from generator.exercises import types
 from generator.exercises.base import Blank, ExerciseType
 from generator.exercises.exercise import Exercise, as_typed
@@ -101,11 +100,12 @@ def _load_plugin(path: Path) -> list[ExerciseType]:
 def _run_plugin(path: Path, source: bytes) -> list[ExerciseType]:
     """`source` keys the cache, so that an edited plugin is run again."""
     try:
-        kinds = _types_in(runpy.run_path(str(path), run_name="plugin"), "plugin")
-    except Exception as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(path)]
-        raise InputError(f"{path}{''.join(lines[-1:])}: {error}. Correct the plugin.") from None
+        with blaming_plugins():
+            kinds = _types_in(runpy.run_path(str(path), run_name=PLUGIN), PLUGIN)
+    except InputError:
+        raise
+    except Exception as error:  # such as bad syntax, where no line of the plugin was running
+        raise InputError(f"{path}: {error}. Correct the plugin.") from None
     if not kinds:
         raise InputError(f"{path}: this defines no ExerciseType with a name. Add one.")
     return kinds

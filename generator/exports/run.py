@@ -9,7 +9,7 @@ from pathlib import Path
 
 from generator.classes.key import Context, Sheet, folder_beside, read_key
 from generator.documents.escaping import one_line
-from generator.errors import InputError, suggest
+from generator.errors import InputError, blaming_plugins, suggest
 from generator.exports import canvas, moodle
 from generator.exports.items import Group, Item
 from generator.exports.parts import Unsound
@@ -30,6 +30,7 @@ class Exported:
     variants: dict[str, int]  # by the name of each category or group
 
 
+@blaming_plugins()
 def export(
     key: str | Path,
     to: str,

@@ -10,6 +10,7 @@ from typing import Literal
 
 from generator.classes.key import Context, folder_beside, read_key
 from generator.documents import typeset
+from generator.errors import blaming_plugins
 from generator.files.output import OutputFolder, safe_name
 from generator.files.settings import to_number
 from generator.files.tables import write_csv
@@ -38,6 +39,7 @@ class Graded:
     marked_by_hand: list[Path]  # the files from which points were taken
 
 
+@blaming_plugins()
 def grade(
     key: str | Path,
     answers: str | Path | Sequence[str | Path],

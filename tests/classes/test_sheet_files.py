@@ -85,11 +85,37 @@ def test_list_names_types_options_and_presets(capsys):
     ],
 )
 def test_slips_in_a_plugin(tmp_path, capsys, old, new, words):
-    page = (DOCS / "own-exercises.md").read_text(encoding="utf-8")
-    plugin = page.split('"decay.py"\n', 1)[1].partition("```")[0]
-    (tmp_path / "decay.py").write_text(plugin.replace(old, new))
+    (tmp_path / "decay.py").write_text(from_the_manual("decay.py").replace(old, new))
     course = Course(tmp_path, 'plugins = ["decay.py"]\n[[exercise]]\ntype = "weight-decay"')
     assert course.build() == 2 and re.search(words, capsys.readouterr().err)
+
+
+def from_the_manual(name):
+    page = (DOCS / "own-exercises.md").read_text(encoding="utf-8")
+    return page.split(f'{name}"\n', 1)[1].partition("```")[0]
+
+
+def decay_course(folder, old="", new=""):
+    for name in ("decay.py", "wording/exercises/weight-decay.md"):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(from_the_manual(name).replace(old, new))
+    head = 'plugins = ["decay.py"]\ntemplates = "wording"\n'
+    return Course(folder, head + '[[exercise]]\ntype = "weight-decay"')
+
+
+@pytest.mark.parametrize("variants", [2, 30])  # in this process, and in workers
+@pytest.mark.parametrize("method", ["suitable", "solution_pictures"])
+def test_a_plugin_that_raises_its_own_exception(tmp_path, capsys, variants, method):
+    failing = f"    def {method}(*_): raise type('Oops', (Exception,), {{}})('no luck')\n"
+    course = decay_course(tmp_path, "    def mistakes", failing + "    def mistakes")
+    line = (tmp_path / "decay.py").read_text().splitlines().index(failing.rstrip()) + 1
+    assert course.build("--variants", variants, roster=False) == 2
+    assert f"decay.py, line {line}: Oops: no luck. Correct" in capsys.readouterr().err
+
+
+def test_bad_maths_is_traced_to_the_instructors_template(tmp_path, capsys):
+    assert decay_course(tmp_path, r"\cdot", r"\cdott").build() == 2
+    assert re.search(r"weight-decay.md: in its solution.*cdott", capsys.readouterr().err)
 
 
 def test_an_edited_template_counts_in_the_same_process(tmp_path):
