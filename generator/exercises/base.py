@@ -83,6 +83,8 @@ class ExerciseType(ABC):
     has_table: ClassVar[bool] = False  # the template lays out its own boxes, in `answers`
     is_trace: ClassVar[bool] = False  # its groups are numbered steps, laid out in `table`
     advice: ClassVar[Mapping[str, str]] = {}  # words for mistakes that mistakes.md lacks
+    # For more options to choose from: pairs in which one mistake is over before the other begins.
+    mistake_pairs: ClassVar[Sequence[tuple[str, str]]] = ()
 
     def adapt(self, convention: Convention) -> Convention:
         """The part of a sheet's convention that this type follows."""

@@ -133,8 +133,6 @@ class Dealer:
             exercise = FORMS[options.form](kind, options, problem, self.number)
             if self.standard is None:
                 exercise.check_steps()
-            if options.form == "choice" and len(kind.mistakes(problem)) < 2:
-                raise InputError('this type cannot be set as form = "choice"; remove that option')
             if kind.suitable(problem, options, exercise.solution) and exercise.draw_twist(rng):
                 failures = 0
                 yield exercise

@@ -44,6 +44,9 @@ class Exercise:
 
     def check_steps(self) -> None:
         """Tell the author of a type about the slips that are easiest to make."""
+        for name, found in (("blanks", self.steps), ("mistakes", self.kind.mistakes(self.problem))):
+            if found is None:
+                raise InputError(f"{name} returns nothing; make it return a list")
         for blank in self.steps:
             if blank.step not in self.work.values:
                 raise InputError(f"solve has no step '{blank.step}'; spell it as in blanks")
@@ -87,6 +90,11 @@ class Exercise:
     @property
     def mistakes(self) -> Sequence[str]:
         return self.kind.mistakes(self.problem)
+
+    @cached_property
+    def pairs(self) -> dict[str, tuple[str, str]]:
+        """The type's pairs of mistakes, by the name that each goes by."""
+        return {" + ".join(pair): pair for pair in self.kind.mistake_pairs}
 
     def run(self, mistake: str | None = None, given: Mapping[str, Any] | None = None) -> Work:
         """The steps as they come out with a mistake, or carried on from `given` values."""

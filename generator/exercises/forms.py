@@ -1,27 +1,25 @@
 """Two more ways to set any exercise, both made from the mistakes that its type can commit."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import combinations, permutations, takewhile
+from itertools import combinations, takewhile
 from random import Random
 from typing import Any
 
 from generator.calculation import num, vec
 from generator.checker import check_answer
+from generator.errors import InputError
 from generator.exercises.base import Blank
-from generator.exercises.exercise import Exercise
+from generator.exercises.exercise import Exercise, as_typed
 from generator.exercises.guessing import best_disguise
 from generator.verify.compare import confirm, require
 from generator.work import Work
 
 FEWEST_WRONG_OPTIONS = 2
 MOST_WRONG_OPTIONS = 3
-MISTAKES_TRIED = 9
-SETS_TRIED = 20  # of single mistakes, and then as many with pairs
-
-Cause = tuple[str, ...]  # the mistakes behind an option, in the order in which they are made
+MOST_CANDIDATES = 12  # wrong results to choose the options from
+MOST_OFFERS = 20  # sets of them that are compared
 
 
 def displayed(blank: Blank, value: Any, decimals: int | None) -> str:
@@ -34,83 +32,57 @@ def displayed(blank: Blank, value: Any, decimals: int | None) -> str:
 
 
 class MultipleChoice(Exercise):
-    """The twist lists what is behind each option: None, a mistake, or a list of two."""
+    """The twist names the mistake, or the pair, behind each option, with None for the right one."""
 
     @cached_property
     def finals(self) -> list[Blank]:
         return [blank for blank in self.steps if blank.final]
 
-    @cached_property
-    def causes(self) -> list[Cause]:
-        return [(one,) if isinstance(one, str) else tuple(one or ()) for one in self.twist]
+    def check_steps(self) -> None:
+        super().check_steps()
+        if len(self.kind.mistakes(self.problem)) < FEWEST_WRONG_OPTIONS:
+            raise InputError('this type cannot be set as form = "choice"; remove that option')
+        if not self.finals:
+            raise InputError("a choice asks for the blanks with final=True; mark at least one")
 
-    @cached_property
-    def _runs(self) -> dict[Cause, dict[str, Any]]:
-        return {(): self.work.values}
-
-    def _values(self, cause: Cause) -> dict[str, Any]:
-        if cause not in self._runs:
-            alone = len(cause) == 1
-            self._runs[cause] = self.run_steps(cause[0]) if alone else self._run_in_turn(*cause)
-        return self._runs[cause]
-
-    def _run_in_turn(self, first: str, second: str) -> dict[str, Any]:
-        """The steps with both mistakes, or none if the first is not over before the second."""
-        early, late = self._values((first,)), self._values((second,))
-        before = takewhile(lambda step: late.get(step) == self.answers[step], self.answers)
-        given = {step: early.get(step) for step in before}
-        if None in given.values() or given.items() <= self.answers.items():
-            return {}
-        with suppress(ArithmeticError, ValueError):  # two mistakes may make nonsense together
-            if self.run_steps(None, given) | given == early:
-                return self.run_steps(second, given) | given
-        return {}
-
-    def result(self, cause: Cause) -> list[Any]:
-        values = self._values(cause)
+    def result(self, mistake: str | None) -> list[Any]:
+        pair = self.pairs.get(mistake or "")
+        values = self._run_in_turn(*pair) if pair else self.run_steps(mistake)
         return [values.get(blank.step) for blank in self.finals]
 
+    def _run_in_turn(self, first: str, second: str) -> dict[str, Any]:
+        """The first mistake's steps as far as the second one, which then carries on from them."""
+        early, late = self.run_steps(first), self.run_steps(second)
+        before = takewhile(lambda step: late.get(step) == self.answers[step], self.answers)
+        given = {step: early[step] for step in before}
+        return self.run_steps(second, given) | given
+
     def draw_twist(self, rng: Random) -> bool:
-        mistakes = list(self.kind.mistakes(self.problem))
+        right, mistakes = self.result(None), list(self.kind.mistakes(self.problem))
+        wrong: dict[str, list[Any]] = {}
+        for mistake in [*rng.sample(mistakes, len(mistakes)), *self.pairs]:
+            result, known = self.result(mistake), (right, *wrong.values())
+            if None not in result and all(any(map(self.differ, result, one)) for one in known):
+                wrong[mistake] = result
         wanted = max(FEWEST_WRONG_OPTIONS, min(MOST_WRONG_OPTIONS, len(mistakes) - 1))
-        mistakes = rng.sample(mistakes, min(len(mistakes), MISTAKES_TRIED))
-        offers = (
-            (causes, [self.result(cause) for cause in causes])
-            for causes in self._option_sets(mistakes, wanted, rng)
-        )
-        causes = best_disguise(offers, rng.randrange(wanted + 1))
-        if causes:
-            stored = [list(one) if len(one) > 1 else next(iter(one), None) for one in causes]
-            self.twist = rng.sample(stored, len(stored))
-        return causes is not None
-
-    def _option_sets(
-        self, mistakes: Sequence[str], wanted: int, rng: Random
-    ) -> Iterator[list[Cause]]:
-        """The right option and `wanted` wrong ones. Single mistakes are tried before pairs."""
-        kept: list[Cause] = []
-        for size in (1, 2):
-            causes = list(permutations(mistakes, size))
-            for cause in rng.sample(causes, len(causes)):
-                if self._is_new(cause, [(), *kept]):
-                    kept.append(cause)
-            sets = [one for one in combinations(kept, wanted) if len(one[-1]) == size]
-            for wrong in rng.sample(sets, min(len(sets), SETS_TRIED)):
-                yield [(), *wrong]
-
-    def _is_new(self, cause: Cause, kept: Sequence[Cause]) -> bool:
-        result = self.result(cause)
-        return None not in result and all(
-            any(map(self.differ, result, self.result(other))) for other in kept
-        )
+        offers = list(combinations(list(wrong)[:MOST_CANDIDATES], wanted))
+        if offers:
+            offers = rng.sample(offers, min(len(offers), MOST_OFFERS))
+            self.twist = rng.sample([None, *best_disguise(right, wrong, offers, rng)], wanted + 1)
+        return bool(offers)
 
     @cached_property
     def choices(self) -> list[str]:
-        def option(cause: Cause) -> str:
-            pairs = zip(self.finals, self.result(cause), strict=True)
+        def option(mistake: str | None) -> str:
+            pairs = zip(self.finals, self.result(mistake), strict=True)
             return ", &nbsp;".join(displayed(*pair, self.decimals) for pair in pairs)
 
-        return [option(cause) for cause in self.causes]
+        return [option(mistake) for mistake in self.twist]
+
+    def record(self) -> dict[str, Any]:
+        """The right letter alone would not show that the type's answer has changed since."""
+        finals = {blank.step: as_typed(blank, self.answers[blank.step]) for blank in self.finals}
+        return super().record() | {"finals": finals}
 
     def verify(self) -> None:
         super().verify()
@@ -122,7 +94,7 @@ class MultipleChoice(Exercise):
 
     @property
     def mistakes(self) -> Sequence[str]:
-        return [cause[0] for cause in self.causes if len(cause) == 1]
+        return [mistake for mistake in self.twist if mistake]
 
     def run_on(self, work: Work) -> None:
         work.step("choice", self.choices[self.twist.index(work.mistake)])

@@ -1,38 +1,52 @@
 """Choose wrong options among which the right one cannot be told without working.
 
-Each mistake changes a part of the right result, which leaves that result as the one that looks most
-like all the others. Students know this, so its rank by likeness is drawn at random.
+Each mistake changes a part of the right result, which leaves that result as the one most like all
+the others, and many mistakes push it the same way. So its ranks by likeness and by size are drawn
+at random, and the options are those that come nearest to giving it these ranks.
 """
 
-from collections.abc import Iterable, Sequence
-from typing import Any, TypeVar
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from random import Random
+from typing import Any
 
 from generator.exercises.exercise import numbers_in
 
 Result = Sequence[Any]  # the value of each final step
-Chosen = TypeVar("Chosen")
 
 
-def best_disguise(offers: Iterable[tuple[Chosen, Sequence[Result]]], rank: int) -> Chosen | None:
-    """The offer whose first result, the right one, comes nearest to `rank` by likeness."""
-    best, least_miss = None, None
-    for chosen, results in offers:
-        right, *wrong = _likeness(results)
-        ahead = sum(other > right for other in wrong)
-        miss = max(ahead - rank, rank - ahead - wrong.count(right), 0)
-        if least_miss is None or miss < least_miss:
-            best, least_miss = chosen, miss
-        if not miss:
-            break
-    return best
+def best_disguise(
+    right: Result, wrong: Mapping[str, Result], offers: Iterable[tuple[str, ...]], rng: Random
+) -> tuple[str, ...]:
+    """The best of the offers, each of which names some wrong results. Of equals, the first."""
+    answer, others = _flat(right), {name: _flat(result) for name, result in wrong.items()}
+    by_likeness, by_size = rng.random(), rng.random()
+
+    def miss(offer: tuple[str, ...]) -> int:
+        rows = [answer, *(others[name] for name in offer)]
+        likeness, sizes = list(map(partial(_likeness, rows), rows)), list(map(_size, rows))
+        return _miss(likeness, by_likeness) + _miss(sizes, by_size)
+
+    return min(offers, key=miss)
 
 
-def _likeness(results: Sequence[Result]) -> list[tuple[int, Any]]:
-    """For each result, how many values it shares with the others, and then how near it lies."""
-    rows = [[one for value in row for one in numbers_in(value) or [value]] for row in results]
-    scores = []
-    for row in rows:
-        pairs = [pair for other in rows for pair in zip(row, other, strict=False)]
-        gaps = [abs(a - b) for a, b in pairs if numbers_in(a) and numbers_in(b)]
-        scores.append((sum(a == b for a, b in pairs), -sum(gaps)))
-    return scores
+def _flat(result: Result) -> list[Any]:
+    return [one for value in result for one in numbers_in(value) or [value]]
+
+
+def _miss(scores: Sequence[Any], share: float) -> int:
+    """By how many places the first score misses the rank that lies this share of the way down."""
+    right, *wrong = scores
+    rank, ahead = int(share * len(scores)), sum(other > right for other in wrong)
+    return max(ahead - rank, rank - ahead - wrong.count(right), 0)
+
+
+def _likeness(rows: Sequence[Result], row: Result) -> tuple[int, Any]:
+    """How many values a row shares with the others, and then how near to them it lies."""
+    pairs = [pair for other in rows for pair in zip(row, other, strict=False)]
+    unequal = [(a, b) for a, b in pairs if a != b]
+    return -len(unequal), -sum(abs(a - b) for a, b in unequal if numbers_in(a) and numbers_in(b))
+
+
+def _size(row: Result) -> Any:
+    return sum(abs(value) for value in row if numbers_in(value))

@@ -5,7 +5,10 @@ from copy import copy
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from jinja2 import UndefinedError
+
 from generator.documents import Templates, parse
+from generator.errors import InputError
 from generator.exercises.base import Blank
 from generator.exercises.exercise import Exercise
 from generator.exercises.forms import FindTheError, MultipleChoice, displayed
@@ -93,10 +96,7 @@ def solution(exercise: Exercise, templates: Templates) -> Text:
     page = Page(exercise, kind.solution_pictures(problem, exercise.options, exercise.solution))
     text = _own(exercise, templates, "solution")(problem, exercise.solution, page)
     if isinstance(exercise, MultipleChoice):
-        reasons = [
-            " ".join(advice(exercise, mistake, templates) for mistake in cause)
-            for cause in exercise.causes
-        ]
+        reasons = [mistake and advice(exercise, mistake, templates) for mistake in exercise.twist]
         text += templates.macro(FRAME, "options_explained")(exercise.choices, reasons)
     elif isinstance(exercise, FindTheError):
         wrong = exercise.wrong
@@ -119,7 +119,8 @@ def check_own_wording(exercise: Exercise, templates: Templates) -> None:
     if templates.override and templates.is_overridden(name):
         for part in (question, solution):
             markdown, pictures = part(exercise, templates)
-            parse(markdown, f"{templates.override / name}: in its {part.__name__}", pictures)
+            source = f"{templates.override / name}, or a label or advice of {exercise.kind.name}"
+            parse(markdown, f"{source}: the {part.__name__} as written out", pictures)
 
 
 def pictures_of(texts: Iterable[Text]) -> dict[str, Picture]:
@@ -135,6 +136,14 @@ def answer(exercise: Exercise, blank: Blank) -> str:
 
 
 def advice(exercise: Exercise, mistake: str, templates: Templates) -> str:
-    """A sentence that names a mistake."""
-    own = exercise.kind.advice.get(mistake)
-    return own or templates.macro("mistakes.md", "advice")(mistake, exercise.problem).strip()
+    """A sentence that names a mistake, or one for each of a pair."""
+    kind = exercise.kind
+    if pair := exercise.pairs.get(mistake):
+        return " ".join(advice(exercise, one, templates) for one in pair)
+    if own := kind.advice.get(mistake):
+        return own
+    try:
+        return templates.macro("mistakes.md", "advice")(mistake, exercise.problem).strip()
+    except UndefinedError:
+        cure = "Add a sentence for it to the type's advice."
+        raise InputError(f"{kind.name} has no words for the mistake '{mistake}'. {cure}") from None

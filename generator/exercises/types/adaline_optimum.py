@@ -44,6 +44,7 @@ class AdalineOptimum(ExerciseType):
     name = "adaline-optimum"
     Options = OptimumOptions
     Problem = Points
+    mistake_pairs = ((Mistake.LOSS_FACTOR, "limit-halved"), ("smallest-eigenvalue", "limit-halved"))
 
     def adapt(self, convention: Convention) -> Convention:
         return replace(convention.for_model("adaline"), schedule="batch", bias="learned")

@@ -1,6 +1,6 @@
 from collections import Counter
 from fractions import Fraction
-from itertools import product
+from itertools import combinations, product
 from random import Random
 from typing import Any, NamedTuple, Self
 
@@ -19,12 +19,13 @@ MAX_ROWS = 60
 LABELS = {"accuracy": "accuracy", "precision": "precision", "recall": "recall", "f1": "$F_1$"}
 # Each cell of the confusion matrix: is the row positive, and is it called positive?
 CELLS = dict(zip(COUNTS, [(1, 1), (0, 1), (1, 0), (0, 0)], strict=True))
-_WRONG_FORMULAS = {
+_WRONG_COUNTS = ("wrong-positive-class", "false-counts-swapped")
+_WRONG_FORMULAS = {  # in the order of the steps
+    "true-negatives-left-out": {"accuracy": Formula(TP / (TP + FP + FN + TN))},
     Mistake.PRECISION_RECALL_SWAPPED: {
         "precision": METRICS["recall"],
         "recall": METRICS["precision"],
     },
-    "true-negatives-left-out": {"accuracy": Formula(TP / (TP + FP + FN + TN))},
     "plain-mean-for-f1": {"f1": Formula((P + R) / 2)},
 }
 
@@ -65,6 +66,7 @@ class ClassifierMetrics(ExerciseType):
     name = "classifier-metrics"
     Options = MetricsOptions
     Problem = Predictions
+    mistake_pairs = (*product(_WRONG_COUNTS, _WRONG_FORMULAS), *combinations(_WRONG_FORMULAS, 2))
 
     def adapt(self, convention: Convention) -> Convention:
         return Convention(outputs=convention.outputs)
@@ -108,7 +110,7 @@ class ClassifierMetrics(ExerciseType):
         verify_metrics(pairs, solution.counts, solution.metrics)
 
     def mistakes(self, problem: Predictions) -> list[str]:
-        return [*_WRONG_FORMULAS, "wrong-positive-class", "false-counts-swapped"]
+        return [*_WRONG_FORMULAS, *_WRONG_COUNTS]
 
     def suitable(self, problem: Predictions, options: Any, solution: Solved) -> bool:
         """The classifier beats guessing, and no metric's value gives away another's."""

@@ -58,6 +58,10 @@ class LinearCollapse(ExerciseType):
 
     name = "linear-collapse"
     Problem = Layers
+    mistake_pairs = (
+        ("layers-swapped", "inner-bias-not-multiplied"),
+        ("entry-by-entry", "inner-bias-not-multiplied"),
+    )
 
     def adapt(self, convention: Convention) -> Convention:
         return Convention()

@@ -58,6 +58,10 @@ def _length(vector: Vector) -> Fraction:
     return length_formula(len(vector))(**{f"w{j}": v for j, v in enumerate(vector, 1)})
 
 
+def _unrooted(length: Fraction, is_mistaken: bool) -> Fraction:
+    return snap(length**2) if is_mistaken else length
+
+
 class MistakeBound(ExerciseType):
     """Find the radius, a separator's margin and the perceptron's mistake bound."""
 
@@ -85,10 +89,11 @@ class MistakeBound(ExerciseType):
         neuron = Neuron(problem, problem.weights, problem.bias)
         appended = work.mistake != "one-not-appended"
         lengths = [_length((*row, Fraction(appended))) for row in problem.inputs]
-        radius = work.step("radius", max(lengths))
+        radius = work.step("radius", _unrooted(max(lengths), work.mistake == "radius-squared"))
         signed_nets = problem.signed(map(neuron.net, problem.inputs))
         closest = work.step("closest", min(signed_nets))
-        length = work.step("length", _length((*problem.weights, problem.bias * appended)))
+        length = _length((*problem.weights, problem.bias * appended))
+        length = work.step("length", _unrooted(length, work.mistake == "root-left-out"))
         margin = work.step("margin", closest / (1 if work.mistake == "length-left-out" else length))
         bound = snap(MISTAKE_BOUND(radius=radius, margin=margin))
         bound = work.step(
@@ -120,4 +125,10 @@ class MistakeBound(ExerciseType):
         confirm("the bound", solution.bound, found[0] / found[3], within=CLOSE)
 
     def mistakes(self, problem: Separated) -> list[str]:
-        return ["one-not-appended", "length-left-out", "ratio-not-squared"]
+        return [
+            "one-not-appended",
+            "radius-squared",
+            "root-left-out",
+            "length-left-out",
+            "ratio-not-squared",
+        ]
