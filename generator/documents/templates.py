@@ -98,8 +98,10 @@ class Templates:
             if not places and not self.is_overridden(name):
                 raise
             place = places[-1] if places else self.override / name
-            missing = "there is no template " if isinstance(error, jinja2.TemplateNotFound) else ""
+            opening = "" if isinstance(error, jinja2.TemplateError) else f"{type(error).__name__}: "
+            if isinstance(error, jinja2.TemplateNotFound):
+                opening = "there is no template "
             raise InputError(
-                f"{place}: {missing}{str(error).rstrip('.')}. "
+                f"{place}: {opening}{str(error).rstrip('.')}. "
                 "Correct the template, or remove it to use the shipped one."
             ) from None

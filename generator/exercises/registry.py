@@ -4,6 +4,7 @@ import inspect
 import pkgutil
 import runpy
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -48,12 +49,21 @@ class Registry:
             blank.id, blank.expected = issued["id"], issued["expected"]
             blank.decimals = issued["decimals"]
             if not _still_holds(blank, exercise.results[blank.step]):
-                raise InputError(
-                    f"{place}: {kind.name} no longer gives {blank.expected} for {blank.id}. "
-                    "Put back the plugin or the key as it was when the sheets were issued."
-                )
+                raise _changed(exercise, blank.expected, blank.id)
             exercise.blanks.append(blank)
+        for step, expected in record.get("finals", {}).items():
+            found = (b for b in exercise.steps if b.step == step)
+            issued = (replace(b, expected=expected, decimals=exercise.decimals) for b in found)
+            if not any(_still_holds(final, exercise.answers[step]) for final in issued):
+                raise _changed(exercise, expected, "the right option")
         return exercise
+
+
+def _changed(exercise: Exercise, expected: str, what: str) -> InputError:
+    return InputError(
+        f"exercise {exercise.number}: {exercise.kind.name} no longer gives {expected} for {what}. "
+        "Put back the plugin or the key as it was when the sheets were issued."
+    )
 
 
 def _still_holds(blank: Blank, value: Any) -> bool:
@@ -108,4 +118,19 @@ def _run_plugin(path: Path, source: bytes) -> list[ExerciseType]:
         raise InputError(f"{path}: {error}. Correct the plugin.") from None
     if not kinds:
         raise InputError(f"{path}: this defines no ExerciseType with a name. Add one.")
+    for kind in kinds:
+        _check_shape(kind, f"{path}: {type(kind).__name__}")
     return kinds
+
+
+def _check_shape(kind: ExerciseType, place: str) -> None:
+    """Slips that would otherwise fail in our code, far from the line that is at fault."""
+    if not hasattr(kind, "Problem"):
+        raise InputError(f"{place} has no Problem. Set it to the class of what the key stores.")
+    for name, method in inspect.getmembers(ExerciseType, inspect.isfunction):
+        _, *wanted = inspect.signature(method).parameters
+        try:
+            inspect.signature(getattr(kind, name)).bind(*wanted)
+        except TypeError:
+            cure = f"Define it as {name}({', '.join(['self', *wanted])})."
+            raise InputError(f"{place}.{name} has the wrong parameters. {cure}") from None

@@ -10,7 +10,7 @@ from werkzeug.exceptions import HTTPException
 
 from derivations.convention import PRESETS
 from generator.documents import Templates
-from generator.errors import InputError
+from generator.errors import InputError, blaming_plugins
 from generator.exercises import pages
 from generator.practice import exploring
 from generator.practice.checking import check
@@ -37,7 +37,7 @@ class App(Flask):
     def dispatch_request(self) -> Any:
         """One request at a time, since matplotlib and mpmath keep their settings globally."""
         request.get_data()  # a slow sender must not hold up the others
-        with self._turn:
+        with self._turn, blaming_plugins():
             return super().dispatch_request()
 
 

@@ -81,6 +81,10 @@ def test_list_names_types_options_and_presets(capsys):
         ('Blank("total"', 'Blank("totl"', "no step 'totl'"),
         ("from fractions", "frm fractions", r"decay.py.*invalid syntax"),
         ("    def mistakes", "    def effort(*_): return object()\n    def mistakes", "effort and"),
+        ("options, convention)", "options)", r"decay.py.*draw\(self, rng, options, convention\)"),
+        ("    Problem = Decay", "", "decay.py: WeightDecay has no Problem"),
+        ("return [Blank", "[Blank", "blanks returns nothing"),
+        ("return list(", "list(", "mistakes returns nothing"),
         ("", "", "no template exercises/weight-decay.md. Create it"),
     ],
 )
@@ -100,7 +104,7 @@ def decay_course(folder, old="", new=""):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(from_the_manual(name).replace(old, new))
     head = 'plugins = ["decay.py"]\ntemplates = "wording"\n'
-    return Course(folder, head + '[[exercise]]\ntype = "weight-decay"')
+    return Course(folder, head + '[[exercise]]\ntype = "weight-decay"\nform = "choice"')
 
 
 @pytest.mark.parametrize("variants", [2, 30])  # in this process, and in workers
@@ -113,9 +117,30 @@ def test_a_plugin_that_raises_its_own_exception(tmp_path, capsys, variants, meth
     assert f"decay.py, line {line}: Oops: no luck. Correct" in capsys.readouterr().err
 
 
+def test_a_choice_needs_a_final_blank(tmp_path, capsys):
+    assert decay_course(tmp_path, ", final=True").build() == 2
+    assert "final=True; mark at least one" in capsys.readouterr().err
+
+
+def test_a_mistake_needs_words(tmp_path, capsys):
+    course = decay_course(tmp_path, "list(self.advice)", '["no-decay", "climbed"]')
+    plugin = tmp_path / "decay.py"
+    plugin.write_text(plugin.read_text().replace('"climbed": "The', '"other": "The'))
+    assert course.build() == 2 and "no words for the mistake 'climbed'" in capsys.readouterr().err
+
+
+def test_a_choice_whose_answer_has_changed_is_refused(tmp_path, capsys):
+    course = decay_course(tmp_path)
+    assert course.build() == 0
+    plugin = tmp_path / "decay.py"
+    plugin.write_text(plugin.read_text().replace("+ pull", "+ 3 * pull"))
+    assert run("export", course.key_path, "--to", "moodle") == 2
+    assert re.search("no longer gives .* for the right option", capsys.readouterr().err)
+
+
 def test_bad_maths_is_traced_to_the_instructors_template(tmp_path, capsys):
     assert decay_course(tmp_path, r"\cdot", r"\cdott").build() == 2
-    assert re.search(r"weight-decay.md: in its solution.*cdott", capsys.readouterr().err)
+    assert re.search(r"weight-decay.md.*the solution.*cdott", capsys.readouterr().err)
 
 
 def test_an_edited_template_counts_in_the_same_process(tmp_path):
