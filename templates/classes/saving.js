@@ -108,7 +108,6 @@ function clear() {
 
 if (idField) {
   document.querySelector("main > :is(h1, .subtitle):not(:has(+ .subtitle))").after(idField.parentElement);
-  student = idField.value = stored(() => sessionStorage.getItem(ID_KEY)) ?? "";
   idField.addEventListener("change", changeStudent);
 }
 for (const field of fields) {
@@ -117,7 +116,19 @@ for (const field of fields) {
     report();
   });
 }
-addEventListener("storage", () => isKept && showDraft());
 document.getElementById("save").addEventListener("click", save);
 document.getElementById("clear").addEventListener("click", clear);
-showDraft();
+
+// Chromium may cut a local file off from its storage if it asks before the page has been drawn.
+// The draft would then be neither shown nor kept, so the controls wait for the first frame.
+const controls = document.querySelectorAll("main [name], #student, #saving button");
+for (const control of controls) control.disabled = true;
+
+function start() {
+  if (idField) student = idField.value = stored(() => sessionStorage.getItem(ID_KEY)) ?? "";
+  addEventListener("storage", () => isKept && showDraft()); // listening counts as asking
+  showDraft();
+  for (const control of controls) control.disabled = false;
+}
+
+addEventListener("load", () => requestAnimationFrame(() => setTimeout(start)));

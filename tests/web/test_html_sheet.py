@@ -42,6 +42,12 @@ def sheets(folder):
 def visit(page, folder, sheet):
     page.context.set_offline(True)
     page.goto((folder / "students" / f"{sheet['file']}.html").as_uri())
+    expect(page.locator("#save")).to_be_enabled()
+
+
+def reload(page):
+    page.reload()
+    expect(page.locator("#save")).to_be_enabled()
 
 
 def box(page, blank):
@@ -98,7 +104,7 @@ def test_a_reloaded_draft_is_saved_and_earns_full_marks(page, fits, listed, tmp_
     sheet = sheets(listed)[index]
     visit(page, listed, sheet)
     answer_all(page, sheet)
-    page.reload()
+    reload(page)
     assert fits(page)
     assert scores(listed, save(page, tmp_path)) == {sheet["student"]: "3"}
     (feedback,) = (tmp_path / "grades" / "feedback").glob("*.html")
@@ -138,7 +144,7 @@ def test_drafts_of_two_students_and_of_a_redrawn_sheet_stay_apart(page, listed, 
     expect(box(page, "1a")).to_have_value("5")
     page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Clear draft").click()
-    page.reload()
+    reload(page)
     expect(box(page, "1a")).to_have_value("")
 
 
@@ -151,7 +157,7 @@ def test_a_shared_version_needs_an_id_and_is_graded_under_it(page, unlisted, tmp
     type_id(page, "0124")
     page.once("dialog", lambda dialog: dialog.accept())  # the same person, correcting a slip
     type_id(page, "0123")
-    page.reload()
+    reload(page)
     assert scores(unlisted, save(page, tmp_path)) == {"0123": "3"}
 
 
@@ -177,6 +183,22 @@ def test_without_storage_the_page_says_so_and_still_saves(page, listed, tmp_path
     box(page, "1a").fill("5")
     expect(page.get_by_role("status")).to_contain_text("keeps no draft")
     assert rows(save(page, tmp_path))[0]["answer"] == "5"
+
+
+def test_storage_is_left_alone_until_the_page_is_drawn(page, listed):
+    page.add_init_script("window.requestAnimationFrame = (next) => { window.draw = next; }")
+    page.add_init_script("Storage.prototype.getItem = () => { window.asked = true; return null; }")
+    page.add_init_script(
+        "const listen = addEventListener;"
+        "window.addEventListener = (kind, call) => {"
+        " if (kind === 'storage') window.asked = true; listen(kind, call); }"
+    )
+    page.goto((listed / "students" / f"{sheets(listed)[0]['file']}.html").as_uri())
+    expect(box(page, "1a")).to_be_disabled()
+    assert page.evaluate("window.asked") is None
+    page.evaluate("window.draw()")
+    expect(box(page, "1a")).to_be_enabled()
+    assert page.evaluate("window.asked")
 
 
 def test_what_a_sheet_adds_depends_on_no_answer(listed):
