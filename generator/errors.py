@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
-from traceback import walk_tb
 
 PLUGIN = "plugin"  # the module name under which an instructor's Python file is run
 
@@ -24,6 +23,8 @@ def blaming_plugins() -> Iterator[None]:
     except (InputError, VerificationError):
         raise
     except Exception as error:
+        from traceback import walk_tb  # only now, so that every command starts quickly
+
         places = [
             f"{frame.f_code.co_filename}, line {line}"
             for frame, line in walk_tb(error.__traceback__)
