@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import combinations, takewhile
+from itertools import takewhile
 from random import Random
 from typing import Any
 
@@ -18,8 +18,6 @@ from generator.work import Work
 
 FEWEST_WRONG_OPTIONS = 2
 MOST_WRONG_OPTIONS = 3
-MOST_CANDIDATES = 12  # wrong results to choose the options from
-MOST_OFFERS = 20  # sets of them that are compared
 
 
 def displayed(blank: Blank, value: Any, decimals: int | None) -> str:
@@ -65,11 +63,10 @@ class MultipleChoice(Exercise):
             if None not in result and all(any(map(self.differ, result, one)) for one in known):
                 wrong[mistake] = result
         wanted = max(FEWEST_WRONG_OPTIONS, min(MOST_WRONG_OPTIONS, len(mistakes) - 1))
-        offers = list(combinations(list(wrong)[:MOST_CANDIDATES], wanted))
-        if offers:
-            offers = rng.sample(offers, min(len(offers), MOST_OFFERS))
-            self.twist = rng.sample([None, *best_disguise(right, wrong, offers, rng)], wanted + 1)
-        return bool(offers)
+        if len(wrong) < wanted:
+            return False
+        self.twist = rng.sample([None, *best_disguise(right, wrong, wanted, rng)], wanted + 1)
+        return True
 
     @cached_property
     def choices(self) -> list[str]:

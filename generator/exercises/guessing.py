@@ -5,20 +5,26 @@ the others, and many mistakes push it the same way. So its ranks by likeness and
 at random, and the options are those that come nearest to giving it these ranks.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
+from itertools import combinations
 from random import Random
 from typing import Any
 
 from generator.exercises.exercise import numbers_in
 
+MOST_CANDIDATES = 12  # wrong results to choose the options from
+MOST_OFFERS = 20  # sets of them that are compared
+
 Result = Sequence[Any]  # the value of each final step
 
 
 def best_disguise(
-    right: Result, wrong: Mapping[str, Result], offers: Iterable[tuple[str, ...]], rng: Random
+    right: Result, wrong: Mapping[str, Result], wanted: int, rng: Random
 ) -> tuple[str, ...]:
-    """The best of the offers, each of which names some wrong results. Of equals, the first."""
+    """The names of the `wanted` wrong results that hide the right one best."""
+    offers = list(combinations(list(wrong)[:MOST_CANDIDATES], wanted))
+    offers = rng.sample(offers, min(len(offers), MOST_OFFERS))
     answer, others = _flat(right), {name: _flat(result) for name, result in wrong.items()}
     by_likeness, by_size = rng.random(), rng.random()
 

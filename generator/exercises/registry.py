@@ -51,12 +51,19 @@ class Registry:
             if not _still_holds(blank, exercise.results[blank.step]):
                 raise _changed(exercise, blank.expected, blank.id)
             exercise.blanks.append(blank)
-        for step, expected in record.get("finals", {}).items():
-            found = (b for b in exercise.steps if b.step == step)
-            issued = (replace(b, expected=expected, decimals=exercise.decimals) for b in found)
-            if not any(_still_holds(final, exercise.answers[step]) for final in issued):
-                raise _changed(exercise, expected, "the right option")
+        _check_right_option(exercise, record.get("finals", {}))
         return exercise
+
+
+def _check_right_option(exercise: Exercise, issued: Mapping[str, str]) -> None:
+    """A multiple choice's right option must still hold the values that were printed in it."""
+    blanks = {blank.step: blank for blank in exercise.steps}
+    for step, expected in issued.items():
+        if step in blanks:
+            final = replace(blanks[step], expected=expected, decimals=exercise.decimals)
+            if _still_holds(final, exercise.answers[step]):
+                continue
+        raise _changed(exercise, expected, "the right option")
 
 
 def _changed(exercise: Exercise, expected: str, what: str) -> InputError:
