@@ -12,6 +12,7 @@ from generator.exports.checkable import Checkable
 from generator.exports.items import Group, Item, options_of
 from generator.exports.markup import to_html
 from generator.exports.parts import Choice, merged
+from generator.exports.places import with_enough_places
 from generator.exports.single import single
 from generator.printing.numbers import plain
 from generator.sheets.sheet_file import Heading
@@ -22,6 +23,7 @@ KEPT_PLACES = 4  # older Canvas rounds what a student enters to so many places
 
 
 def item(checkable: Checkable) -> Item:
+    checkable = with_enough_places(checkable, lambda one: [single(one).part])
     question, solution, part = single(checkable)
     texts = [to_html(text, checkable.templates, IMAGES) for text in (question, solution)]
     if part is None:

@@ -40,7 +40,7 @@ def identity(exercise: Exercise) -> str:
 class Checkable:
     def __init__(self, exercise: Exercise, templates: Templates, asking: Templates) -> None:
         """`asking` words the question, which in a closed-book exam keeps the rules back."""
-        self.exercise, self.templates, self._asking = exercise, templates, asking
+        self.exercise, self.templates, self.asking = exercise, templates, asking
         self.right = exercise.results
         self.mistaken = {one: exercise.rerun(Work(one)).values for one in exercise.mistakes}
         self._tolerance = Tolerance(exercise, self.right)
@@ -84,7 +84,7 @@ class Checkable:
 
     @property
     def statement(self) -> Text:
-        return pages.statement(self.exercise, self._asking)
+        return pages.statement(self.exercise, self.asking)
 
     @property
     def question(self) -> Text:
@@ -147,7 +147,7 @@ class Checkable:
     @cached_property
     def _laid_out(self) -> tuple[Text, dict[str, dict[str, str]]]:
         """The question, and each option's text as the sheet prints it, by blank and letter."""
-        markdown, pictures = pages.question(self.exercise, self._asking)
+        markdown, pictures = pages.question(self.exercise, self.asking)
         printed: dict[str, dict[str, str]] = defaultdict(dict)
 
         def lift(option: re.Match[str]) -> str:

@@ -121,7 +121,7 @@ def _faults(by_step: Mapping[str, Number], others: set[Fraction]) -> Faults:
     numbers = by_step.values()
     values = [number.value for number in numbers]
     near = (
-        (abs(wrong - number.value), number.spans[0].high - number.value)
+        (abs(wrong - number.value), number.margin)
         for number in numbers
         for wrong in number.mistaken.values()
     )

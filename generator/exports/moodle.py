@@ -4,6 +4,7 @@ from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import chain
 from math import gcd, lcm
 
 from generator.documents import Templates
@@ -14,6 +15,7 @@ from generator.exports.checkable import Checkable
 from generator.exports.items import Group, Item, options_of
 from generator.exports.markup import to_html, to_line
 from generator.exports.parts import Choice, Number, Part, half_unit, merged
+from generator.exports.places import with_enough_places
 from generator.printing.numbers import fixed, is_short, plain
 from generator.sheets.sheet_file import Heading
 
@@ -25,8 +27,8 @@ SHORT_OPTION = 45  # characters of Markdown; shorter options stand side by side
 
 
 def item(checkable: Checkable) -> Item:
-    blanks, templates = checkable.exercise.blanks, checkable.templates
-    parts = {blank.id: checkable.parts(blank) for blank in blanks if not checkable.is_essay}
+    checkable = with_enough_places(checkable, lambda one: chain(*_parts(one).values()))
+    parts, templates = _parts(checkable), checkable.templates
     flat = [part for group in parts.values() for part in group]
     addition = checkable.words("values")(
         checkable.formulas.numbers.values(), checkable.formulas.point
@@ -43,6 +45,11 @@ def item(checkable: Checkable) -> Item:
     written = (f"{{{w}:{gap}}}" for w, gap in zip(weights, _gaps(checkable, flat), strict=True))
     gaps = {id: " ".join(next(written) for _ in group) for id, group in parts.items()}
     return Item("cloze", to_html(question, templates, IMAGES, gaps.__getitem__), solution)
+
+
+def _parts(checkable: Checkable) -> dict[str, Sequence[Part]]:
+    blanks = () if checkable.is_essay else checkable.exercise.blanks
+    return {blank.id: checkable.parts(blank) for blank in blanks}
 
 
 def _with_notes(checkable: Checkable, parts: Sequence[Part]) -> Text:

@@ -59,6 +59,10 @@ class Number:
     spans: Sequence[Span]  # what is accepted: one span, or one for each way to round
     mistaken: Mapping[str, Fraction]  # what each known mistake gives
 
+    @property
+    def margin(self) -> Fraction:
+        return self.spans[0].high - self.value
+
     def accepts(self, value: Fraction) -> bool:
         return any(low <= value <= high for low, high in self.spans)
 

@@ -104,7 +104,7 @@ def _with_witnesses(finals: Sequence[Number], numbers: Sequence[Number]) -> list
     """A wrong trace can end at the right weights, so add earlier numbers where it goes astray."""
     kept, shown = list(finals), {mistake for one in finals for mistake in one.rejected}
     for number in reversed(numbers):
-        if number.rejected - shown and len(kept) < MOST_TERMS:
+        if number.rejected - shown:
             kept.append(number)
             shown |= number.rejected
     return [number for number in numbers if number in kept]

@@ -21,11 +21,11 @@ from derivations.algebra.formula import Formula
 from derivations.algebra.steps import Step
 from derivations.algebra.symbols import Sigmoid
 from generator.exercises.exercise import USUAL_DECIMALS, Exercise, numbers_in
+from generator.grading.reach import MOST_FACTORS, reach
 from generator.printing.numbers import is_short, places
 from generator.training.work import Work
 
 CURVATURE = 1.05  # errors are added as if each formula were straight nearby
-MOST_FACTORS = 5  # of a product whose partial products are looked at
 _SHIFT = sp.Symbol("rounding error")
 
 Errors = dict[Any, float]  # the most that each rounding adds to a value
@@ -105,6 +105,20 @@ class Leeway:
     def radii(self, step: Step) -> list[float]:
         return [self._radius.get(one.name, 0) for one in step.entries or [step]]
 
+    def is_out_of_reach(self, step: Step) -> bool:
+        """Whether no rounding gives what was written, though it may lie within the radius."""
+        if step.entries or not (step.formula and self.decimals):
+            return any(map(self.is_out_of_reach, step.entries))
+        inputs = {}
+        for symbol, source in step.inputs.items():
+            blur = Fraction(CURVATURE * self._blur(source))
+            inputs[symbol] = source.value - blur, source.value + blur
+        ends = reach(step.formula.expr, inputs, self.decimals)
+        return ends is not None and not ends[0] <= step.value <= ends[1]
+
+    def _blur(self, step: Step) -> float:
+        return sum(map(abs, self._carried.get(step.name, {}).values()))
+
     def _carry(self, step: Step, errors: Errors) -> Errors:
         """A student goes on from what they wrote, or from the longer value that it stands for."""
         if step.value is not step.result:
@@ -118,11 +132,10 @@ class Leeway:
         values = {symbol: one.value for symbol, one in step.inputs.items()}
         sources = self.steps if step.is_bare else step.inputs
         for symbol, source in sources.items():
-            carried = self._carried.get(source.name, {})
-            if reach := Fraction(sum(map(abs, carried.values()))):
-                moves = (self._moved(step, values, symbol, by) / by for by in (reach, -reach))
+            if blur := Fraction(self._blur(source)):
+                moves = (self._moved(step, values, symbol, by) / by for by in (blur, -blur))
                 slope = float(max(moves, key=abs))
-                for rounding, size in carried.items():
+                for rounding, size in self._carried[source.name].items():
                     errors[rounding] += slope * size
         if self.decimals and step.is_bare and errors:  # for what a plugin works out unseen
             errors[step.name, 0] = self.half

@@ -63,11 +63,24 @@ class Course:
         for exercise, question in pairs:  # a table's order may differ from that of the working
             page = pages.question(exercise, wording).markdown
             question.boxes = list(dict.fromkeys(re.findall(r"\[\[(?:blank|choice):([\w.]+)", page)))
-        return pairs
+        return as_instructed(pairs)
 
     def in_canvas(self):
         columns = zip(self.exercises, (group.items for group in self.canvas().groups), strict=True)
-        return [pair for column in columns for pair in zip(*column, strict=True)]
+        return as_instructed([pair for column in columns for pair in zip(*column, strict=True)])
+
+
+def as_instructed(pairs):
+    """Students round as the exported question tells them to, whatever the sheet said."""
+    for exercise, question in pairs:
+        stated = set(re.findall(r"to (\d) decimal place", question.text))
+        if exercise.decimals and stated:
+            (places,) = map(int, stated)
+            assert places >= exercise.decimals
+            exercise.decimals = places
+            for blank in exercise.blanks:
+                blank.decimals = blank.decimals and places
+    return pairs
 
 
 @pytest.fixture

@@ -23,6 +23,7 @@ VARIATIONS = [
     *((name, 'form = "find-error"') for name in TYPES if REGISTRY[name].is_trace),
     *(("activation-derivative", f'activation = "{f}"') for f in ("relu", "leaky-relu", "elu")),
     ("adaline-step", 'decimals = 2\ninputs = 3\nrate = "1/30"'),
+    *((name, "decimals = 1") for name in ("adaline-epoch", "backprop-step", "logistic-step")),
     ("derive-rule", 'rule = "perceptron"'),
     ("design-gate", "inputs = 2"),
     ("neuron-output", "truth_table = true"),
@@ -61,14 +62,14 @@ def check_moodle(exercise, question):
         assert question.score(moodle_responses(exercise, question, values, rounded=True)) == 1
     for gap, response in zip(question.gaps, responses, strict=True):
         if gap.is_number:
-            off = max(abs(float(response)) / 20, 0.3 if exercise.decimals == 2 else 0.1)
+            off = max(abs(float(response)) / 20, 0.1)
             wrong = [f"{float(response) + sign * off:f}" for sign in (-1, 1)]
         else:
             wrong = set(range(len(gap.alternatives))) - {response}
         assert not any(gap.match(one).percent for one in wrong)
     for mistake in filter(exercise.reveals, exercise.mistakes):
         made = moodle_responses(exercise, question, exercise.run(mistake).values, rounded=True)
-        assert question.score(made) < 1 or exercise.decimals == 2, mistake  # too few to show it
+        assert question.score(made) < 1, mistake
         assert any(one.feedback for gap in question.gaps for one in gap.alternatives)
 
 
@@ -80,8 +81,11 @@ def check_canvas(exercise, item):
     if item.options:
         assert item.right == [response] and len(item.options) >= 3
     else:
-        off = max(abs(float(response)) / 20, 0.5)
+        off = max(abs(float(response)) / 20, 0.1)
         assert not any(item.is_right(f"{float(response) + sign * off:f}") for sign in (-1, 1))
+        for mistake in filter(exercise.reveals, exercise.mistakes):
+            made = canvas_response(exercise, item, exercise.run(mistake).values, rounded=True)
+            assert not item.is_right(made), mistake
 
 
 def check(dealt):
