@@ -44,6 +44,7 @@ class Checkable:
         self.right = exercise.results
         self.mistaken = {one: exercise.rerun(Work(one)).values for one in exercise.mistakes}
         self._tolerance = Tolerance(exercise, self.right)
+        self._parts: dict[str, Sequence[Part]] = {}
         written = [blank for blank in exercise.blanks if kind_of(blank).by_hand]
         self.is_essay = bool(written)
         if 0 < len(written) < len(exercise.blanks):
@@ -58,6 +59,11 @@ class Checkable:
 
     def parts(self, blank: Blank) -> Sequence[Part]:
         """One part, or for a vector one for each entry."""
+        if blank.id not in self._parts:
+            self._parts[blank.id] = self._recast(blank)
+        return self._parts[blank.id]
+
+    def _recast(self, blank: Blank) -> Sequence[Part]:
         exercise, way = self.exercise, kind_of(blank).exported_as
         if way == "options":
             return [self._own_choice(blank)]

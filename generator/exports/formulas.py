@@ -30,12 +30,14 @@ class Evaluated(NamedTuple):
     numbers: dict[str, Number]  # by step
 
 
+@lru_cache(maxsize=4096)
 def variables(typed: str, kind: str) -> list[str]:
     """The variables of a formula or relation, in the order in which they stand."""
     nodes = walk(_tree(typed, kind))
     return list(dict.fromkeys(node.text for node in nodes if node.op == "variable"))
 
 
+@lru_cache(maxsize=256)
 def as_latex(name: str) -> str:
     return check_answer(name, name, "expression").latex
 
@@ -65,10 +67,10 @@ def evaluate_formulas(
         # The mistakes can only add faults, so most points are ruled out without them.
         if len(numbers) < len(blanks) or (best and _faults(numbers, others) >= best[0]):
             continue
-        for step, number in numbers.items():
-            found = {mistake: _value(typed, point) for mistake, typed in wrong[step].items()}
-            mistakes = {mistake: one for mistake, one in found.items() if one is not None}
-            numbers[step] = replace(number, mistaken=mistakes)
+        numbers = {
+            b.step: _with_mistakes(numbers[b.step], b.expected, wrong[b.step], point)
+            for b in blanks
+        }
         faults = _faults(numbers, others)
         if not best or faults < best[0]:
             best = faults, Evaluated({as_latex(name): v for name, v in values.items()}, numbers)
@@ -81,14 +83,22 @@ def evaluate_formulas(
 
 
 def _wrong_formulas(blank: Blank, mistaken: Mapping[str, Mapping[str, Any]]) -> dict[str, str]:
-    return {
-        mistake: typed
-        for mistake, values in mistaken.items()
-        if (typed := values.get(blank.step, blank.expected)) != blank.expected
-        and _differ(blank.expected, typed)
-    }
+    """Some may be the right formula in another form."""
+    formulas = {mistake: values.get(blank.step) for mistake, values in mistaken.items()}
+    return {mistake: one for mistake, one in formulas.items() if one not in (None, blank.expected)}
 
 
+def _with_mistakes(number: Number, right: str, wrong: Mapping[str, str], point: Point) -> Number:
+    """Only a formula whose value comes near the right one needs the checker to tell them apart."""
+    mistakes = {}
+    for mistake, typed in wrong.items():
+        value = _value(typed, point)
+        if value is not None and (not number.is_near(value) or _differ(right, typed)):
+            mistakes[mistake] = value
+    return replace(number, mistaken=mistakes)
+
+
+@lru_cache(maxsize=4096)
 def _differ(right: str, other: str) -> bool:
     """One point nearly always shows it, in a fraction of the time that the checker takes."""
     names = sorted({*variables(right, "expression"), *variables(other, "expression")})
@@ -120,13 +130,8 @@ def _faults(by_step: Mapping[str, Number], others: set[Fraction]) -> Faults:
     """Worst first: mistakes that pass, values too small or large to read, and repeated values."""
     numbers = by_step.values()
     values = [number.value for number in numbers]
-    near = (
-        (abs(wrong - number.value), number.margin)
-        for number in numbers
-        for wrong in number.mistaken.values()
-    )
     return (
-        sum(distance <= 3 * margin for distance, margin in near),
+        sum(number.is_near(wrong) for number in numbers for wrong in number.mistaken.values()),
         sum(not Fraction(1, 5) <= abs(value) <= 100 for value in values),
         len(values) - len(set(values) - others),
     )

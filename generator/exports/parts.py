@@ -63,6 +63,9 @@ class Number:
     def margin(self) -> Fraction:
         return self.spans[0].high - self.value
 
+    def is_near(self, value: Fraction) -> bool:
+        return abs(value - self.value) <= 3 * self.margin
+
     def accepts(self, value: Fraction) -> bool:
         return any(low <= value <= high for low, high in self.spans)
 

@@ -1,22 +1,23 @@
 """The one answer that stands for a whole exercise, where a system checks only one."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property, lru_cache
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from generator.exercises.base import Blank
 from generator.exercises.kinds import kind_of
 from generator.exercises.pages import Text
 from generator.exports.checkable import Checkable
+from generator.exports.feeding import feeds_another
 from generator.exports.parts import Choice, Number, Option, Part, Span
 from generator.exports.tolerance import WAYS
-from generator.training.work import Work
 
 MOST_TERMS = 10
 MOST_POWERS = 4  # up to so many exact values are multiplied by 1, 10, 100 and so on
 MOST_OPTIONS = 8
-NUDGE = Fraction(1, 1000)
 
 
 class Single(NamedTuple):
@@ -25,17 +26,22 @@ class Single(NamedTuple):
     part: Part | None  # None for an essay
 
 
-class Total(NamedTuple):
+@dataclass(frozen=True)
+class Total:
     """Several results as one number: each is multiplied by its factor, and they are added."""
 
     terms: Sequence[Number]
     factors: Sequence[int]
 
-    @property
+    @cached_property
     def number(self) -> Number:
-        def total(values: Any) -> Fraction:
-            pairs = zip(self.factors, values, strict=True)
-            return sum((factor * value for factor, value in pairs), Fraction(0))
+        pairs = list(zip(self.factors, self.terms, strict=True))
+        value = sum((factor * term.value for factor, term in pairs), Fraction(0))
+
+        def total(values: Iterable[Fraction]) -> Fraction:
+            """Most values are the terms' own, and only the others need arithmetic."""
+            changed = zip(pairs, values, strict=True)
+            return sum((n * (v - term.value) for (n, term), v in changed if v != term.value), value)
 
         terms = self.terms
         ways = ([term.spans[way % len(term.spans)] for term in terms] for way in range(WAYS))
@@ -43,7 +49,7 @@ class Total(NamedTuple):
         mistakes = {mistake for term in terms for mistake in term.mistaken}
         mistaken = {m: total(term.mistaken.get(m, term.value) for term in terms) for m in mistakes}
         decimals = max(term.decimals or 0 for term in terms) or None
-        return Number("", total(term.value for term in terms), decimals, spans, mistaken)
+        return Number("", value, decimals, spans, mistaken)
 
     def strength(self) -> tuple[int, bool]:
         """How many known mistakes it rejects, and whether it is more than a likely guess."""
@@ -53,6 +59,7 @@ class Total(NamedTuple):
         )
 
 
+@lru_cache(maxsize=1)  # it is asked for again once the number of places is settled
 def single(checkable: Checkable) -> Single:
     blanks = checkable.exercise.blanks
     if checkable.is_essay:
@@ -69,7 +76,7 @@ def single(checkable: Checkable) -> Single:
         prompt = checkable.words("ask_choice")([blank.label for blank in asked])
         question = Text(f"{markdown}\n\n{prompt}", pictures)
         return Single(question, checkable.solution(), _joint_choice(checkable, asked))
-    total = max(_totals(checkable, numeric), key=Total.strength)
+    total = _strongest(checkable, numeric)
     number, formulas = total.number, checkable.formulas
     evaluated = [term for term in total.terms if term in formulas.numbers.values()]
     prompt = checkable.words("ask_total")(total, number, evaluated, formulas.point)
@@ -80,6 +87,17 @@ def single(checkable: Checkable) -> Single:
     return Single(Text(f"{markdown}\n\n{prompt}", pictures), solution, number)
 
 
+def _strongest(checkable: Checkable, blanks: Sequence[Blank]) -> Total:
+    numbers = (n for blank in blanks for n in checkable.parts(blank) if isinstance(n, Number))
+    mistakes = {m for n in numbers for m, value in n.mistaken.items() if value != n.value}
+    tried = []
+    for total in _totals(checkable, blanks):
+        if total.strength() == (len(mistakes), True):  # none could be stronger
+            return total
+        tried.append(total)
+    return max(tried, key=Total.strength)
+
+
 def _totals(checkable: Checkable, blanks: Sequence[Blank]) -> Iterator[Total]:
     """Those that need the most work come first. The others may reject more mistakes."""
 
@@ -87,17 +105,22 @@ def _totals(checkable: Checkable, blanks: Sequence[Blank]) -> Iterator[Total]:
         return [part for b in chosen for part in checkable.parts(b) if isinstance(part, Number)]
 
     finals = numbers([blank for blank in blanks if blank.final] or blanks[-1:])
-    is_end = (blank for blank in blanks if blank.final or not _feeds_another(checkable, blank))
+    is_end = (blank for blank in blanks if blank.final or not feeds_another(checkable, blank))
     ends = numbers(islice(is_end, MOST_TERMS + 1))
-    widened = _with_witnesses(finals, numbers(blanks))
-    for terms in (ends if 0 < len(ends) <= MOST_TERMS else finals, finals, widened):
-        count = len(terms)
-        patterns = [[n**power for n in range(1, count + 1)] for power in (1, 2, 0)]
-        if count <= MOST_POWERS and not any(term.decimals for term in terms):
-            patterns.insert(0, [10**power for power in range(count)])
-        for factors in patterns:
-            yield Total(terms, factors)
-            yield Total(terms, factors[::-1])
+    if 0 < len(ends) <= MOST_TERMS:
+        yield from _weighted(ends)
+    yield from _weighted(finals)
+    yield from _weighted(_with_witnesses(finals, numbers(blanks)))
+
+
+def _weighted(terms: Sequence[Number]) -> Iterator[Total]:
+    count = len(terms)
+    patterns = [[n**power for n in range(1, count + 1)] for power in (1, 2, 0)]
+    if count <= MOST_POWERS and not any(term.decimals for term in terms):
+        patterns.insert(0, [10**power for power in range(count)])
+    for factors in patterns:
+        yield Total(terms, factors)
+        yield Total(terms, factors[::-1])
 
 
 def _with_witnesses(finals: Sequence[Number], numbers: Sequence[Number]) -> list[Number]:
@@ -108,17 +131,6 @@ def _with_witnesses(finals: Sequence[Number], numbers: Sequence[Number]) -> list
             kept.append(number)
             shown |= number.rejected
     return [number for number in numbers if number in kept]
-
-
-def _feeds_another(checkable: Checkable, blank: Blank) -> bool:
-    """Whether a small slip in this blank would show in a later one."""
-    value = checkable.right[blank.step]
-    if isinstance(value, str):
-        slipped: Any = f"({value}) + 1"
-    else:
-        slipped = tuple(v + NUDGE for v in value) if isinstance(value, tuple) else value + NUDGE
-    values = checkable.exercise.rerun(Work(written={blank.step: slipped})).values
-    return any(values.get(b.step) != checkable.right[b.step] for b in checkable.exercise.blanks)
 
 
 def _joint_choice(checkable: Checkable, blanks: Sequence[Blank]) -> Choice:
