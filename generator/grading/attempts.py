@@ -1,16 +1,41 @@
 """Mark a student's work on time and late, and find which gives the grade."""
 
+from typing import NamedTuple
+
 from generator.grading.entries import Review
-from generator.grading.scoring import ABSENT, LATE, Grade, Policy, score_exercises, summarise
+from generator.grading.scoring import (
+    ABSENT,
+    LATE,
+    Grade,
+    Policy,
+    Scored,
+    score_exercises,
+    summarise,
+)
 from generator.grading.submission import Submission
 from generator.printing.numbers import points
 from generator.sheets.key import Context
 
 
+class Attempt(NamedTuple):
+    """The work as it stood on one day, marked."""
+
+    submission: Submission
+    scored: list[Scored]
+
+
 def best_grade(context: Context, policy: Policy, submission: Submission) -> tuple[Grade, int]:
     """The grade, and the attempt that feedback is to be on. Resubmitting late never costs marks."""
-    attempts = submission.attempts
-    grades = [summarise(one, score_exercises(context, policy, one), policy) for one in attempts]
+    return best_of(mark_attempts(context, policy, submission), policy)
+
+
+def mark_attempts(context: Context, policy: Policy, submission: Submission) -> list[Attempt]:
+    return [Attempt(one, score_exercises(context, policy, one)) for one in submission.attempts]
+
+
+def best_of(marked: list[Attempt], policy: Policy) -> tuple[Grade, int]:
+    attempts = [one.submission for one in marked]
+    grades = [summarise(*one, policy) for one in marked]
 
     def promise(n: int) -> object:
         """The most that an attempt may come to, so that one with an open question waits."""

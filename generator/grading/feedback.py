@@ -9,9 +9,10 @@ from generator.documents.fonts import missing_letters
 from generator.exercises import pages
 from generator.exercises.kinds import kind_of
 from generator.grading import comments
+from generator.grading.attempts import Attempt
 from generator.grading.handwriting import Clipping, Handwriting
 from generator.grading.marks import Mark, Marked, is_earned, is_open
-from generator.grading.scoring import REVIEW, Policy, Scored, score_exercises, summarise
+from generator.grading.scoring import REVIEW, Policy, Scored, summarise
 from generator.grading.submission import Submission
 from generator.printing.words import Words
 from generator.sheets.documents import Holder, framed
@@ -50,13 +51,13 @@ def draft_feedback(
     policy: Policy,
     formats: Sequence[str],
     marks_only: bool,
-    job: tuple[str, Submission] | tuple[str, Submission, Mapping[str, Clipping]],
+    stem: str,
+    attempt: Attempt,
+    scans: Mapping[str, Clipping],
 ) -> Draft:
-    """A job may end in the student's handwriting, by blank."""
-    stem, submission = job[:2]
-    scans = job[2] if len(job) == 3 else {}
+    """`scans` has the student's handwriting, by blank."""
+    submission, scored = attempt
     wording = templates(context.templates)
-    scored = score_exercises(context, policy, submission)
     grade = summarise(submission, scored, policy)
     marks_only |= grade.status == REVIEW  # these may not be the problems that they answered
     student = submission.student.model_copy(update={"code": grade.code})

@@ -20,6 +20,7 @@ from generator.sheets.key import Key
 PLACES = 4
 WORKSHEET = "moodle-worksheet.csv"
 _CHANGES = ["regrade", "student", "column", "before", "after"]
+KEPT_BOOKS = ("grades.csv", "changes.csv")  # read before they are replaced
 _LONGEST_CELL = 2_000
 
 Rows = list[list[Any]]
@@ -44,7 +45,7 @@ class Gradebooks:
     ) -> tuple[list[list[str]], list[str]]:
         """Returns what has changed, and the names of the files for course systems."""
         rows = self._rows()
-        folder.check(["grades.csv", "changes.csv"])
+        folder.check(KEPT_BOOKS)
         changes, files = _changes(folder, rows)
         imports = {"canvas.csv": self._canvas(), "moodle.csv": self._moodle()}
         if worksheet:

@@ -13,14 +13,15 @@ from generator.errors import blaming_plugins
 from generator.files.output import OutputFolder
 from generator.files.settings import to_number
 from generator.grading import feedback_files
-from generator.grading.attempts import best_grade
 from generator.grading.collecting import collect
 from generator.grading.entries import Review
 from generator.grading.feedback import draft_feedback
-from generator.grading.gradebooks import Gradebooks
+from generator.grading.feedback_files import FeedbackFolder, Job, Recipient
+from generator.grading.gradebooks import KEPT_BOOKS, Gradebooks
 from generator.grading.handwriting import Clipping
+from generator.grading.marking_class import mark_class
 from generator.grading.overrides import NAME, read_decisions
-from generator.grading.remembered import mark_changed
+from generator.grading.remembered import RememberedMarks
 from generator.grading.report import report_files
 from generator.grading.scoring import Grade
 from generator.parallel import Workers
@@ -86,8 +87,18 @@ def grade(
     root = out or folder_beside(path, "grades")
     with OutputFolder(root, secret=True) as folder, Workers(progress) as workers:
         common = digest_of_sources(context, list(formats)) + repr(policy).encode()
-        mark = partial(best_grade, context, policy)
-        best = mark_changed(folder, common, mark, collected.submissions, workers)
+        stems = feedback_files.stems(collected.submissions)
+        work = dict(zip(stems, collected.submissions, strict=True))
+        scans = {} if feedback == "none" else _handwriting(intake.scans)
+        jobs = [Job(stem, one, scans.get(one.student.student, {})) for stem, one in work.items()]
+        folder.check(KEPT_BOOKS)  # so that feedback is not changed without them
+        written = (
+            None if feedback == "none" else FeedbackFolder(folder, common + feedback.encode(), jobs)
+        )
+        remembered = RememberedMarks(folder, common, work)
+        draft = partial(draft_feedback, context, policy, formats, feedback == "marks")
+        best = mark_class(context, policy, jobs, remembered, written, draft, workers)
+        workers.stop()
         grades = [one for one, _ in best]
         shown = [s.attempts[n] for s, (_, n) in zip(collected.submissions, best, strict=True)]
         reviews = collected.reviews + [review for one in grades for review in one.reviews]
@@ -97,13 +108,8 @@ def grade(
         changes, names = books.write(folder, reviews, intake.worksheet)
         folder.write(SOURCES, json.dumps(record).encode())
         folder.write_all(report_files(context, formats, grades, sample, maximum))
-        if feedback != "none":
-            people = feedback_files.recipients(shown, grades, _handwriting(intake.scans))
-            written = feedback_files.FeedbackFolder(folder, common + feedback.encode(), people)
-            draft = partial(draft_feedback, context, policy, formats, feedback == "marks")
-            written.write(draft, workers)
-            workers.stop()
-            names += written.write_class_files(formats)
+        if written:
+            names += written.finish(list(map(Recipient, stems, shown, grades)), formats)
         elif changes:  # what is left from an earlier run is out of date
             feedback_files.remove_feedback(folder)
     files = [folder.root / name for name in names]

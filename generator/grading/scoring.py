@@ -63,6 +63,10 @@ class Grade:
         return sum((score.unmarked for score in self.exercises), Fraction(0))
 
     @property
+    def has_marks(self) -> bool:
+        return self.score is not None or self.uncounted is not None
+
+    @property
     def score(self) -> Fraction | None:
         """The points so far, less any penalty, or None if nothing has been marked."""
         if (

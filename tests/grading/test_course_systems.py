@@ -277,7 +277,7 @@ def test_only_changed_feedback_is_made_again(course, monkeypatch):
 
     drafted, draft = [], grading.draft_feedback
     monkeypatch.setattr(
-        grading, "draft_feedback", lambda *a, **k: drafted.append(a[-1][0]) or draft(*a, **k)
+        grading, "draft_feedback", lambda *a, **k: drafted.append(a[-3]) or draft(*a, **k)
     )
     path = zipped(course, {f"{who}.csv": saved(course, who) for who in (ANN, BO, TWIN)})
     course.grade(path, feedback="full")

@@ -12,6 +12,7 @@ from scipy import stats
 
 from generator.documents import typeset
 from generator.grading import analysis
+from generator.grading.attempts import mark_attempts
 from generator.grading.feedback import draft_feedback
 from generator.grading.scoring import Grade, Policy, Score
 from generator.grading.submission import Submission
@@ -47,8 +48,8 @@ def feedback(course, typed, format="md", scans=None, marks_only=False, **more):
     key = read_key(course.key_path)
     submission = Submission(key.sheets[0], key.sheets[0], typed, is_timed=True, **more)
     context, policy = Context.of(key, course.key_path), Policy({}, frozenset(), False)
-    job = ("a", submission, scans or {})
-    files = typeset(draft_feedback(context, policy, [format], marks_only, job))
+    (work,) = mark_attempts(context, policy, submission)
+    files = typeset(draft_feedback(context, policy, [format], marks_only, "a", work, scans or {}))
     return files if scans else re.sub(r"[\\`*]", "", files["feedback/a.md"].decode())
 
 
