@@ -4,12 +4,12 @@ layout/parts.typ wraps each in a link such as `box:2a`, whose rectangle Typst wr
 Lengths are in points, from the top left of the page.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from hashlib import sha256
 from io import BytesIO
-from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 CODE_CORNERS = ("T", "B")  # the QR codes, at the top right and the bottom left
 MARKS = (*CODE_CORNERS, "top-left", "bottom-right")  # the others are solid squares
-_QR_MASK = 2  # any of the eight is valid, and trying them all takes ten times as long
 
 
 class Rect(NamedTuple):
@@ -71,7 +70,7 @@ def stamp(pdf: bytes, payload: Callable[[int, str, str], str]) -> Stamped:
                 for corner in corners
             )
             page.contents_add(f"/Artifact BMC {codes}EMC\n".encode(), prepend=True)
-        document.save(output, deterministic_id=True)
+        document.save(output, deterministic_id=True, fix_metadata_version=False)
     return Stamped(output.getvalue(), layout, fingerprint)
 
 
@@ -119,17 +118,16 @@ def _fingerprint(document: "pikepdf.Pdf", layout: Layout) -> str:
 
 def _qr_code(text: str, place: Rect, page_height: float) -> str:
     """PDF operators that fill the dark modules as one shape, so that no seam shows."""
-    import segno
+    import zxingcpp
 
-    rows = segno.make_qr(text, error="M", mask=_QR_MASK).matrix
-    runs = []
-    for y, row in enumerate(rows):
-        x = 0
-        for is_dark, run in groupby(row):
-            length = len(list(run))
-            if is_dark:
-                runs.append(f"{x} {y} {length} 1 re")
-            x += length
-    module = place.width / len(rows)
+    code = zxingcpp.create_barcode(text, zxingcpp.QRCode, ec_level="M")
+    image = code.to_image(scale=1, add_quiet_zones=False)
+    pixels, side = memoryview(image).tobytes(), image.shape[0]
+    runs = [
+        f"{dark.start()} {y} {len(dark[0])} 1 re"
+        for y in range(side)
+        for dark in re.finditer(rb"\0+", pixels[y * side : (y + 1) * side])
+    ]
+    module = place.width / side
     placing = f"{module:.4f} 0 0 {-module:.4f} {place.x} {page_height - place.y:.2f} cm"
     return f"q 0 g {placing} {' '.join(runs)} f Q\n"
