@@ -18,7 +18,7 @@ WARM_UP = {"kind": "expression", "expected": "exp(2*t)", "answer": "(e^t)^2"}
 
 
 def ours(case: Case) -> bool:
-    for cached in (check_answer, check._expected_tree):
+    for cached in (check_answer, check._expected_tree, check.read):
         cached.cache_clear()  # every answer is timed as if it were new
     result = check_answer(case["expected"], case["answer"], case["kind"], case.get("decimals"))
     return result.verdict == "correct"

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 
 from generator.checker.choices import Choices, each_way
 from generator.checker.context import NO_CONTEXT, Context
@@ -26,6 +27,7 @@ _ALSO_READ_AS = [
 ]
 
 
+@lru_cache(maxsize=4096)  # a class's problems and answers share most of their formulas
 def read(
     text: str, kind: str, variables: frozenset[str] = frozenset(), context: Context = NO_CONTEXT
 ) -> tuple[Node, ...]:

@@ -65,7 +65,7 @@ def only_inline(parts: tuple[Part, ...]) -> tree.Inlines:
     return tuple(inlines)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=2048)
 def read_parts(source: str) -> tuple[Part, ...]:
     return _from_tokens(iter(INLINE.parseInline(source)[0].children or []))
 

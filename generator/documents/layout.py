@@ -105,7 +105,7 @@ def with_breaks(text: str, mark: str = "\u200b") -> str:
     return _LONG_WORD.sub(lambda word: mark.join(re.findall(".{1,8}", word[0])), text)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=2048)
 def extent(content: tree.Inlines) -> Extent:
     parts = [_extent(inline) for inline in content]
     return Extent(

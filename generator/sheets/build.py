@@ -81,12 +81,13 @@ def build_class(
         enrolment.complete(key)
         revision.set_print(key, large_print, tagged, ordinary)
         notes += [f"{one.student} now has the sheet {one.code}." for one in rerolled]
+        drawn = {one.code for one in key.current if not (one.exercises or one.version)}
         notes += draw_problems(key, sheet_file, workers)
 
         context = Context.of(key, path)
         publisher = Publisher(key, context, folder)
         publisher.check()
-        rendered = publisher.render(workers)
+        rendered = publisher.render(workers, drawn)
         first = list(islice(rendered, 1))  # a faulty template shows before anything is issued
         if replaced:
             notes.append(f"The old key is kept as {_keep_old_key(folder)}.")

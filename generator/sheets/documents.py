@@ -97,11 +97,15 @@ def data_file_name(stem: str, number: int) -> str:
 
 
 def draft_sheet(
-    context: Context, formats: Iterable[str], names: tuple[str, str], sheet: Sheet
+    context: Context,
+    formats: Iterable[str],
+    names: tuple[str, str],
+    sheet: Sheet,
+    is_verified: bool = False,
 ) -> Drafted:
     """The files of the questions and the solutions. `names` are their paths, less the ending."""
     exercises = context.exercises(sheet)
-    for exercise in exercises:
+    for exercise in () if is_verified else exercises:
         exercise.verify()
     holder = Holder.of(sheet, context.has_roster, "pdf" in formats)
     wording = templates(context.templates)

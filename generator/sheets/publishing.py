@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
@@ -36,10 +36,11 @@ class Publisher:
         stems = (stem for sheet in self.stale for stem in file_stems(sheet))
         self.out.check(f"{stem}.{ending}" for stem in stems for ending in self.key.formats)
 
-    def render(self, workers: Workers) -> Iterator[tuple[Rendered, str]]:
+    def render(self, workers: Workers, drawn: Set[str]) -> Iterator[tuple[Rendered, str]]:
+        """`drawn` has the codes of the sheets whose problems this run has drawn and verified."""
         workers.expect(len(self.stale))
         render = partial(_render, self.context, self.key.formats, class_id(self.key))
-        return workers.map(render, self.stale, "Writing")
+        return workers.map(render, [(one, one.code in drawn) for one in self.stale], "Writing")
 
     def write(self, rendered: Iterable[tuple[Rendered, str]]) -> None:
         before = {name for entry in self.ledger.values() for name in entry["files"]}
@@ -107,10 +108,11 @@ def data_files(root: Path, sheet: Sheet) -> list[str]:
 
 
 def _render(
-    context: Context, formats: list[str], class_id: str, sheet: Sheet
+    context: Context, formats: list[str], class_id: str, job: tuple[Sheet, bool]
 ) -> tuple[Rendered, str]:
     """The sheet's files and, unless it shares a version, its text for the marking key."""
-    drafted = draft_sheet(context, formats, file_stems(sheet), sheet)
+    sheet, is_verified = job
+    drafted = draft_sheet(context, formats, file_stems(sheet), sheet, is_verified)
     answers = "" if sheet.version else answers_text(context, drafted.exercises)
     return finish_sheet(context, class_id, drafted), answers
 

@@ -41,7 +41,7 @@ class ParsedMaths:
         return self.latex.replace("-", "−") if is_number else None
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=2048)
 def read_formula(source: str) -> ParsedMaths:
     units = split_units(" ".join(source.split()))
     if "&" in units or NEW_ROW in units:

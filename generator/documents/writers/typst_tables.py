@@ -1,5 +1,6 @@
 """Tables as Typst source."""
 
+from functools import lru_cache
 from itertools import groupby
 
 from generator.documents import layout, tree
@@ -41,6 +42,7 @@ def _strip(table: tree.Table, place: Place) -> str:
     )
 
 
+@lru_cache(maxsize=2048)
 def _cell(content: tree.Inlines, place: Place) -> str:
     match content:
         case ():

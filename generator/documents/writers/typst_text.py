@@ -1,6 +1,7 @@
 """Text and maths as Typst source. The functions that it calls are in templates/layout/parts.typ."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -36,6 +37,7 @@ def text(plain: str) -> str:
     return string(layout.with_breaks(plain))
 
 
+@lru_cache(maxsize=512)
 def display(formula: ParsedMaths, place: Place) -> str:
     return _equation(_lines(formula, place), formula, place)
 
@@ -69,6 +71,7 @@ def _equation(lines: Sequence[str], formula: ParsedMaths, place: Place) -> str:
     return _spoken(equation, formula, place)
 
 
+@lru_cache(maxsize=512)
 def paragraph(content: tree.Inlines, place: Place) -> str:
     """A wide box's short label is set flush right in a column, so that such boxes line up."""
     boxes = [n for n, part in enumerate(content) if isinstance(part, tree.Blank) and part.wide]
@@ -96,6 +99,7 @@ def _spoken(source: str, formula: ParsedMaths, place: Place) -> str:
     return f"#spoken({string(to_unicode(formula))})[{source}];" if place.tagged else source
 
 
+@lru_cache(maxsize=2048)  # a class's documents share most of their words and formulas
 def _inline(inline: tree.Inline, place: Place) -> str:
     match inline:
         case str():
