@@ -62,7 +62,7 @@ class Workers:
     ) -> Iterator[Result]:
         """The result of each job, in order. The workers start on them at once."""
         results = self._in_workers(function, jobs) if self._pool else map(function, jobs)
-        if not (self.progress and label and len(jobs) >= FEWEST_SHEETS):
+        if not (self.progress and label and (self._pool or len(jobs) >= FEWEST_SHEETS)):
             return results
         from rich.console import Console
         from rich.progress import track

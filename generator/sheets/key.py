@@ -135,9 +135,13 @@ class Context:
         return templates(self.templates, closed_book=True)
 
     def exercises(self, sheet: Sheet) -> list[Exercise]:
-        registry, place = Registry(self.plugins), f"{self.source}, sheet {sheet.code}"
+        return self.restored(sheet.code, dict(enumerate(sheet.exercises, 1)))
+
+    def restored(self, code: str, records: dict[int, dict[str, Any]]) -> list[Exercise]:
+        """Some of a sheet's exercises, from their records by number."""
+        registry, place = Registry(self.plugins), f"{self.source}, sheet {code}"
         try:
-            return [registry.restore(record, n) for n, record in enumerate(sheet.exercises, 1)]
+            return [registry.restore(record, n) for n, record in records.items()]
         except InputError as error:
             raise InputError(f"{place}: {error}") from None
         except (KeyError, TypeError, ValueError) as error:
