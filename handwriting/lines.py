@@ -1,14 +1,12 @@
-"""Compose glyphs into numbers as a pen and a scanner would leave them."""
+"""Compose glyphs into numbers, as a hurried hand would."""
 
 # ruff: noqa: RUF005 (an array plus a pair is the array moved)
 
-import cv2
 import numpy as np
 
-from generator.scanning.line import line_image
 from handwriting.collections import Glyphs
+from handwriting.inking import inked
 
-SIZE = 44  # a digit's height in pixels, before the line is scaled for the network
 ALONG = np.linspace(-0.5, 0.5, 90)
 
 
@@ -73,7 +71,7 @@ class Hand:
         is_small = character in "+?" or (character == "0" and self.chance(0.25))
         size = np.exp(normal(0, uneven)) * (uniform(0.55, 0.9) if is_small else 1)
         size /= max(np.ptp(glyph[:, 1]), 0.75)
-        shape = [[width * np.exp(normal(0, 0.13)), normal(0, 0.08)], [normal(0, 0.1), 1]]
+        shape = [[width * np.exp(normal(0, 0.13)), normal(0, 0.1)], [normal(0, 0.12), 1]]
         return glyph @ (size * np.array(shape)) + (0, normal(0, 0.7 * uneven))
 
     def hurried(self, glyph: np.ndarray) -> np.ndarray:
@@ -86,11 +84,16 @@ class Hand:
         if self.chance(0.12):
             far = np.hypot(*(glyph - self.random.choice(glyph)).T) > uniform(0.05, 0.15)
             glyph = glyph[far] if far.any() else glyph
+        if self.chance(0.4):  # one half is larger than the other
+            glyph = glyph + self.random.normal(0, 0.2, 2) * (glyph**2 - 0.25)
+        if self.chance(0.15):  # a tremor
+            waves = self.random.normal(0, 14, (2, 2))
+            glyph = glyph + uniform(0.005, 0.025) * np.sin(glyph @ waves + uniform(0, 6.3, 2))
         waves = self.random.normal(0, 2.8, (2, 2))
         return glyph + uniform(0.02, 0.085) * np.sin(glyph @ waves + uniform(0, 6.3, 2))
 
     def row(self, text: str) -> list[np.ndarray]:
-        width = np.exp(self.random.normal(-0.03, 0.2))
+        width = np.exp(self.random.normal(-0.04, 0.2))
         gap = self.random.uniform(0.05, 0.75 if self.chance(0.15) else 0.42)
         glyphs, right, uneven = [], 0.0, self.random.uniform(0.04, 0.22)
         for before, character in zip(" " + text, text, strict=False):
@@ -99,7 +102,7 @@ class Hand:
             if "/" in before + character:
                 space -= self.random.uniform(0, 0.3)
             elif {before, character} & set("-."):
-                space = max(space, self.random.uniform(0.08, 0.2))
+                space = max(space, self.random.uniform(0.05, 0.17))
             glyphs.append(glyph + (right + space - glyph[:, 0].min(), 0))
             right = glyphs[-1][:, 0].max()
         return glyphs
@@ -107,7 +110,7 @@ class Hand:
     def crossing(self, points: np.ndarray) -> np.ndarray:
         """A line, two lines, a cross or a scribble over these points."""
         low, high = points.min(0), points.max(0)
-        width, kind = high[0] - low[0] + self.random.uniform(0.5, 0.9), self.random.integers(5)
+        width, kind = high[0] - low[0] + self.random.uniform(0.35, 0.9), self.random.integers(5)
         rise = np.arctan(0.9 / width)
         if kind < 4:
             angles = [[0], [-rise], [0, 0], [rise, -rise]][kind]
@@ -139,20 +142,4 @@ class Hand:
 
     def line(self) -> tuple[np.ndarray, str]:
         points, text = self.points()
-        x, y = ((points - points.min(0)) * SIZE + 8).astype(int).T
-        ink = np.zeros((y.max() + 9, x.max() + 9), np.float32)
-        ink[y, x] = 1
-        pen = self.random.choice([2, 3, 3, 4, 4, 5, 6, 7])
-        nib = cv2.getStructuringElement(
-            cv2.MORPH_ELLIPSE if pen > 3 else cv2.MORPH_RECT, (pen, pen)
-        )
-        ink = cv2.GaussianBlur(cv2.dilate(ink, nib), (9, 9), self.random.uniform(0.5, 2))
-        for grain, depth in ((14, 0.18), (3, 0.22)):  # pressure, then paper and dithering
-            if self.chance(0.5):
-                noise = self.random.normal(1, depth, np.array(ink.shape) // grain + 2)
-                ink *= cv2.resize(noise.astype(np.float32), ink.shape[::-1])
-        ink = np.clip(ink * self.random.uniform(1, 1.8) / ink.max(), 0, 1)
-        if self.chance(0.06):  # where a box's frame was taken out
-            at = self.random.choice([self.random.integers(8, 16), -self.random.integers(11, 19)])
-            ink[at : at + 3] = 0
-        return line_image(ink, 0.6 * SIZE), text
+        return inked(points, self.random), text

@@ -4,6 +4,7 @@ import argparse
 from collections import Counter
 from decimal import Decimal
 from functools import partial
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 from zlib import crc32
@@ -46,23 +47,30 @@ def written(blank: dict[str, Any], options: list[str], random: np.random.Generat
     return text
 
 
-def simulate(key_path: Path, pens: list[papers.Pen], folder: Path) -> dict[tuple[str, str], Any]:
-    """Write the class's scans. Gives the device and the text, by student and blank."""
-    truth, random = {}, np.random.default_rng(0)
+def simulate(
+    key_path: Path, pens: list[papers.Pen], folder: Path, devices: dict[str, Any] = DEVICES
+) -> dict[tuple[str, str], Any]:
+    """Write the class's scans. Gives the device and the text, by student and blank.
+
+    With no roster, each writer takes a version and makes up an id.
+    """
+    truth, random, key = {}, np.random.default_rng(0), read_key(key_path)
     folder.mkdir(parents=True)
-    for number, sheet in enumerate(read_key(key_path).current):
+    sheets = key.current if key.has_roster else islice(cycle(key.current), len(pens))
+    for number, sheet in enumerate(sheets):
+        student = sheet.student if key.has_roster else str(random.integers(10**6, 10**7))
         *_, layout = issued_layouts(key_path, sheet.code).values()
-        device, answers = list(DEVICES)[number % len(DEVICES)], {}
+        device, answers = list(devices)[number % len(devices)], {}
         for blank in (blank for record in sheet.exercises for blank in record["blanks"]):
             if blank["kind"] in ("number", "choice"):
                 options = [b.option for b in layout.boxes if b.blank == blank["id"] and b.option]
                 answers[blank["id"]] = written(blank, options, random)
-                truth[sheet.student, blank["id"]] = device, answers[blank["id"]]
+                truth[student, blank["id"]] = device, answers[blank["id"]]
         pdf = key_path.parents[1] / "students" / f"{sheet.file}.pdf"
-        pages = papers.fill_in(pdf, layout, answers, pens[number % len(pens)], random)
+        pages = papers.fill_in(pdf, layout, answers, pens[number % len(pens)], random, student)
         for count, page in enumerate(pages, 1):
-            name = f"{number:04}-{count}.{'png' if 'dithered' in device else 'jpg'}"
-            Image.fromarray(DEVICES[device](page, random)).save(folder / name)
+            name = f"{student}-{count}.{'png' if 'dithered' in device else 'jpg'}"
+            Image.fromarray(devices[device](page, random)).save(folder / name)
     return truth
 
 
@@ -83,7 +91,9 @@ def report(truth: dict[tuple[str, str], Any], scanned: Scanned) -> None:
             misread[group] += is_settled and rows[place].answer != text
         if is_settled and rows[place].answer != text:
             print(f"{' '.join(place)}: {text} was read as {rows[place].answer}")
-    print(f"{len(scanned.pile.pages)} pages")
+    pages = scanned.pile.pages
+    placed = [Path(p.page.file).name.startswith(f"{p.slot.student}-") for p in pages if p.slot]
+    print(f"{len(pages)} pages, {len(placed)} placed, {placed.count(False)} with the wrong student")
     for group in (*DEVICES, "all"):
         share = settled[group] / boxes[group]
         print(f"{group}: {boxes[group]} boxes, {share:.1%} settled, {misread[group]} misread")
@@ -92,7 +102,7 @@ def report(truth: dict[tuple[str, str], Any], scanned: Scanned) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measure how well handwritten sheets are read.")
     parser.add_argument("unipen", type=Path, help="the folder of train_r01_v07")
-    parser.add_argument("key", type=Path, help="of a class with a roster, built as PDFs")
+    parser.add_argument("key", type=Path, help="of a class whose sheets were built as PDFs")
     parser.add_argument("out", type=Path, help="a new folder for the scans and their readings")
     parser.add_argument("--tuning", action="store_true", help="use the other half of the writers")
     given = parser.parse_args()

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+import cv2
 import numpy as np
 import torch
 from torch import nn
@@ -14,7 +15,7 @@ from handwriting import collections
 from handwriting.drawn import drawn
 from handwriting.lines import Hand
 
-BATCH = 32
+BATCH = 48
 
 
 def layer(inputs: int, outputs: int, kernel: tuple[int, int] = (3, 3), **more) -> nn.Module:
@@ -31,13 +32,13 @@ class Reader(nn.Module):
         self.shapes = nn.Sequential(
             layer(1, 32, (5, 5), stride=2),
             layer(32, 32),
-            layer(32, 64, stride=2),
-            layer(64, 64),
-            layer(64, 96, stride=(2, 1)),
-            layer(96, 96),
-            layer(96, 192, (HEIGHT // 8, 1), padding=0),
+            layer(32, 80, stride=2),
+            layer(80, 80),
+            layer(80, 128, stride=(2, 1)),
+            layer(128, 128),
+            layer(128, 192, (HEIGHT // 8, 1), padding=0),
         )
-        self.context = nn.ModuleList([layer(192, 192, (1, 3)), layer(192, 192, (1, 3))])
+        self.context = nn.ModuleList(layer(192, 192, (1, 3)) for _ in range(3))
         self.characters = nn.Conv2d(192, len(ALPHABET), 1)
 
     def forward(self, lines: torch.Tensor) -> torch.Tensor:
@@ -59,10 +60,24 @@ def batches(hand: Hand) -> Iterator[tuple[torch.Tensor, list[str]]]:
             yield torch.from_numpy(batch), list(texts)
 
 
+def as_matrix(kernel: torch.Tensor) -> torch.Tensor:
+    """The same memory with a row for each output, since Muon trains only matrices."""
+    return kernel.permute(0, 2, 3, 1).view(len(kernel), -1)
+
+
 def train(hand: Hand, steps: int) -> Reader:
     reader = Reader().to(memory_format=torch.channels_last)
-    optimizer = torch.optim.AdamW(reader.parameters(), weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 3e-3, steps, pct_start=0.08)
+    kernels = [weights for weights in reader.parameters() if weights.ndim == 4][1:-1]
+    others = [weights for weights in reader.parameters() if all(weights is not k for k in kernels)]
+    matrices = [as_matrix(kernel.detach()) for kernel in kernels]
+    optimizers = [
+        torch.optim.Muon(matrices, 4e-3, 0.03, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW(others, 4e-3, weight_decay=0.01, fused=True),
+    ]
+    schedules = [
+        torch.optim.lr_scheduler.LambdaLR(one, lambda step: min((step + 1) / 100, 1 - step / steps))
+        for one in optimizers
+    ]
     losses = []
     for step, (lines, texts) in zip(range(1, steps + 1), batches(hand), strict=False):
         with torch.autocast("cpu", torch.bfloat16):
@@ -70,11 +85,13 @@ def train(hand: Hand, steps: int) -> Reader:
         wanted = torch.tensor([ALPHABET.index(character) for character in "".join(texts)])
         lengths = [len(scores)] * BATCH, [len(text) for text in texts]
         loss = nn.functional.ctc_loss(scores, wanted, *lengths, reduction="sum", zero_infinity=True)
-        optimizer.zero_grad()
+        reader.zero_grad()
         (loss / BATCH).backward()
         nn.utils.clip_grad_norm_(reader.parameters(), 5)
-        optimizer.step()
-        schedule.step()
+        for matrix, kernel in zip(matrices, kernels, strict=True):
+            matrix.grad = as_matrix(kernel.grad)
+        for one in (*optimizers, *schedules):
+            one.step()
         losses.append(loss.item() / BATCH)
         if step % 200 == 0:
             print(f"{step}: loss {np.mean(losses[-200:]):.3f}, {time.process_time():.0f} s of CPU")
@@ -97,11 +114,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Train the reader of handwritten numbers.")
     for name in ("mnist", "pendigits", "bhmsds"):
         parser.add_argument(name, type=Path, help=getattr(collections, name).__doc__)
-    parser.add_argument("--steps", type=int, default=24000)
+    parser.add_argument("--steps", type=int, default=18000)
     parser.add_argument("--out", type=Path, default=Path("generator/scanning/reader.onnx"))
     given = parser.parse_args()
     torch.manual_seed(0)
     torch.set_num_threads(1)
+    cv2.setNumThreads(1)
     shares = [
         (collections.mnist(given.mnist), 0.45),
         (collections.pendigits(given.pendigits), 0.25),
