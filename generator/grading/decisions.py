@@ -38,6 +38,22 @@ LISTS = {
     "alias": ("alias", "written"),
     "page": ("page", "id"),
 }
+_LENGTHS = {names[0]: len(names) for names in LISTS.values()}  # of a topic
+# The fields that a value may have, by what its topic is about, besides "on".
+_SHAPES: dict[str, list[dict[str, Any]]] = {
+    "blank": [{"answer": str}, {"points": int | float, "reason": str}],
+    "release": [{}],
+    "sheet": [{"code": str}],
+    "extension": [{"due": str}],
+    "received": [{"time": str}],
+    "owner": [{"student": str}],
+    "alias": [{"student": str}],
+    "page": [
+        {},
+        {"student": str, "code": str, "page": int},
+        {"student": str, "code": str, "blank": str},
+    ],
+}
 
 
 class TypedRow(NamedTuple):
@@ -66,7 +82,7 @@ class Decisions:
         if path.exists():
             try:
                 self._load(json.loads(read_text(path)), path)
-            except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+            except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
                 raise InputError(
                     f"{path} is damaged, or is not a file that review wrote. "
                     "Restore it from a backup, or move it away."
@@ -80,6 +96,9 @@ class Decisions:
                 value = dict(entry)
                 self.values[about, *(str(value.pop(field)) for field in fields)] = value
         self.rivals = {tuple(one["topic"]): one["values"] for one in table.get("conflict", [])}
+        disputed = ((topic, one) for topic, values in self.rivals.items() for one in values)
+        if not all(_is_whole(*pair) for pair in (*self.values.items(), *disputed)):
+            raise ValueError
 
     def table(self) -> dict[str, Any]:
         lists: dict[str, list[Any]] = defaultdict(list)
@@ -151,6 +170,16 @@ class Decisions:
     @property
     def conflicts(self) -> dict[Topic, list[Value]]:
         return {topic: values for topic, values in self.rivals.items() if topic not in self.values}
+
+
+def _is_whole(topic: Topic, value: Value) -> bool:
+    texts = [*topic, value.get("on", ""), *(one for one in value.values() if isinstance(one, str))]
+    "".join(texts).encode()  # which fails for anything but text
+    fields = value.keys() - ({"on"} if topic[0] != "page" else set())
+    return len(topic) == _LENGTHS[topic[0]] and any(
+        shape.keys() == fields and all(isinstance(value[name], shape[name]) for name in shape)
+        for shape in _SHAPES[topic[0]]
+    )
 
 
 def _agree(one: Value, other: Value) -> bool:

@@ -14,9 +14,13 @@ def read(key_path: Path, class_id: str) -> Decisions:
 
 
 def placements(key_path: Path, class_id: str) -> Placements:
+    return placed_by(read(key_path, class_id))
+
+
+def placed_by(decisions: Decisions) -> Placements:
     return {
         topic[1]: (Extra if "blank" in value else Slot)(**value) if value else None
-        for topic, value in read(key_path, class_id).values.items()
+        for topic, value in decisions.values.items()
         if topic[0] == "page"
     }
 

@@ -2,18 +2,20 @@
 
 import shlex
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from functools import lru_cache
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
 from generator.errors import InputError
 from generator.files.output import OutputFolder
-from generator.files.text import read_text
+from generator.files.text import read_bytes, read_text
 from generator.grading import overrides
 from generator.grading.collecting import collect
-from generator.grading.decisions import Decisions, Topic, Value
+from generator.grading.decisions import DECISIONS, Decisions, Topic, Value
 from generator.grading.run import SOURCES
-from generator.review.decisions import editing, placements, read
+from generator.review.decisions import editing, placed_by, read
 from generator.review.queue import Queue, draw_up
 from generator.scanning import run as scanning
 from generator.scanning.records import PAGES, READINGS
@@ -40,6 +42,8 @@ class Desk:
         self._scans: list[scanning.Scanned] = []
         self._queue: Queue | None = None
         self._scanned_from: object = None
+        self._queued_from: object = None
+        self._parsed = lru_cache(1)(lambda content: read(key_path, self._class))
 
     def check(self) -> None:
         """Fail now, and not in the browser, if something cannot be read."""
@@ -65,27 +69,30 @@ class Desk:
         return shlex.join([*map(str, words), *(f"--{name}={one}" for name, one in options if one)])
 
     def decisions(self) -> Decisions:
-        return read(self.key_path, self._class)
+        """Parsed again only if the file has changed, since it may hold thousands."""
+        path = self.key_path.parent / DECISIONS
+        return self._parsed(path.exists() and read_bytes(path))
 
     def _scan_folders(self) -> list[Path]:
         return [p for p in self.sources.answers if (p / READINGS).exists() and (p / PAGES).is_dir()]
 
     def _write_readings(self) -> None:
         """`grade` learns of decisions on pages through readings.csv."""
-        for path in self._scan_folders():
-            with OutputFolder(path) as folder:
-                placed = placements(self.key_path, self._class)
-                scanning.update(folder, self.key, self.key_path, placed)
+        with ExitStack() as held:  # so that no scan changes them before their state is noted
+            folders = [held.enter_context(OutputFolder(path)) for path in self._scan_folders()]
+            placed = placed_by(self.decisions())
+            self._scans = [scanning.update(f, self.key, self.key_path, placed) for f in folders]
+            self._scanned_from = self._inputs()
 
     def scans(self) -> list[scanning.Scanned]:
         """Made afresh when a file has changed, or a decision that is about more than a blank."""
         if (inputs := self._inputs()) != self._scanned_from:
-            placed = placements(self.key_path, self._class)
+            placed = placed_by(self.decisions())
             self._scans = [
                 scanning.look(path, self.key, self.key_path, placed)
                 for path in self._scan_folders()
             ]
-            self._queue, self._scanned_from = None, inputs
+            self._scanned_from = inputs
         return self._scans
 
     def _but_blanks(self) -> Decisions:
@@ -100,7 +107,7 @@ class Desk:
     def queue(self) -> Queue:
         """Marked without the decisions on blanks, so that those can be seen and changed."""
         scans = self.scans()
-        if self._queue is None:
+        if self._queue is None or self._queued_from is not scans:
             own = overrides.read_own(self.key_path, self.sources.overrides)
             given = overrides.together(own, self._but_blanks())
             answers, marks, encoding = (
@@ -109,7 +116,8 @@ class Desk:
                 self.sources.encoding,
             )
             collected = collect(self.key, answers, given, self._own, marks, encoding)
-            self._queue = draw_up(self.context, collected, scans)
+            self._queue = draw_up(self.context, collected, scans, self._queue)
+            self._queued_from = scans
         return self._queue
 
     def decide(self, changes: Mapping[Topic, Value | None]) -> dict[Topic, Value | None]:

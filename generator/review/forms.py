@@ -10,7 +10,7 @@ from generator.exercises.kinds import judge
 from generator.grading.decisions import Topic, Value
 from generator.printing.numbers import points as as_points
 from generator.review.desk import Desk
-from generator.review.queue import EMPTY
+from generator.review.items import EMPTY
 from generator.sheets.directory import Directory, as_code
 from generator.sheets.key import Sheet
 

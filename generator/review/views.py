@@ -12,7 +12,7 @@ from generator.exercises.kinds import kind_of
 from generator.grading.decisions import Topic, Value
 from generator.review.desk import Desk
 from generator.review.forms import as_fields
-from generator.review.queue import Item
+from generator.review.items import Item
 from generator.scanning.records import State, picture_name
 from generator.sheets.directory import Directory
 from generator.wording import templates
@@ -62,7 +62,7 @@ def _open() -> dict[str, list[Any]]:
                 one
                 for _, pile, _ in desk.scans()
                 for one in pile.pages
-                if one.state in odd or one.slot in pile.differing
+                if one.state in odd or one.slot in pile.differing or one.slot in pile.shared
             ],
             "missing": [m for m in queue.missing.items() if not decided.keys() >= set(m[1])],
             "held": [(note, topic) for note, topic in notes if topic not in decided],

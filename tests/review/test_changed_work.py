@@ -77,6 +77,20 @@ def test_two_right_papers_with_one_id_are_not_taken_for_one(open_room):
     assert Marker(open_room).see("/pages").count("A different copy") == len(papers)
 
 
+@pytest.mark.parametrize(("version", "id"), [("B", "2356"), ("A", "02356")])
+def test_one_id_on_two_versions_or_but_for_a_zero_is_noticed(open_room, version, id):
+    room = open_room
+    room.save("in/first.tif", room.pages("A", id="2356"))
+    room.save("in/second.tif", room.pages(version, id=id))
+    assert {row["status"] for row in room.scan(room.folder / "in").values()} == {"check"}
+    marker = Marker(room)
+    assert marker.see("/pages").count("has the same id") == len(room.page_list)
+    for number, page in enumerate(page_ids(marker, "second"), 1):
+        marker.decide("page", page, student="777", code=version, page=str(number))
+    assert {page["status"] for page in room.page_list} == {"read"}
+    assert result(room, "2356") == ("graded", "3")
+
+
 def test_a_second_scan_of_the_same_paper_needs_no_click(room):
     pages = room.pages(ANN, room.answers(ANN) | {"3a": "No line"})
     room.scan(room.save("first.tif", pages))

@@ -1,6 +1,7 @@
 """The review server without a browser: what is decided is what `grade` counts."""
 
 import json
+import os
 import shutil
 import threading
 from http.client import HTTPException
@@ -148,7 +149,7 @@ def test_pages_are_placed_and_stay_so_through_another_scan(tmp_path, tmp_path_fa
 
 def test_a_killed_server_has_lost_nothing_that_it_confirmed(room, typed, reviewing):
     random, confirmed, direct = Random(0), 0, build_opener(ProxyHandler({}))
-    for _ in range(2):
+    for _ in range(int(os.environ.get("KILLS", "2"))):
         with reviewing(room.key_path, typed) as (process, address):
             for number in range(confirmed + 1, confirmed + 5000):
                 change = [{"topic": ["blank", ANN, "2a"], "fields": {"answer": str(number)}}]
