@@ -14,6 +14,8 @@ from generator.scanning.trust import written_id
 from generator.sheets.key import Key
 from generator.sheets.layouts import Layout, issued_layouts
 
+SHARED = "Another paper has the same id."
+
 
 class Slot(NamedTuple):
     """A page that a student should hand in."""
@@ -78,6 +80,7 @@ class Pile:
                 how = "A different" if slot in self.differing else "An identical"
                 one.state, one.cause = State.DOUBLED, f"{how} copy is in {others}."
         self.disputed = restored & self.differing  # markers kept one copy each
+        self.shared = self._shared()
 
     @property
     def absent(self) -> list[str]:
@@ -132,6 +135,16 @@ class Pile:
                     self.pages[n] = by_itself
                     restored.add(by_itself.slot)
         return restored
+
+    def _shared(self) -> set[Slot]:
+        """With no roster, the pages whose id is on another version too, or but for its zeros."""
+        sheets = defaultdict(set)
+        for slot in () if self.key.has_roster else self.slots:
+            sheets[slot.student.lstrip("0")].add(slot[:2])
+        shared = {slot for slot in self.slots if len(sheets[slot.student.lstrip("0")]) > 1}
+        for one in (one for slot in shared for one in self.slots[slot]):
+            one.state, one.cause = State.DOUBLED, SHARED
+        return shared
 
     def _missing(self) -> dict[Slot, None]:
         """The pages with boxes that are lacking from sheets of which some page came."""

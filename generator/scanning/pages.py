@@ -128,8 +128,11 @@ def _read_boxes(page: Page, picture: np.ndarray, layout: Layout, marks: int, pdf
         ]
     readings = [one for its in page.blanks.values() for one in its]
     allow_slashed_zeros([*page.id_digits, *readings])
-    are_empty = readings and not any(one.text or one.doubt for one in readings)
-    if are_empty and around.is_clean(min(patch.grain for patch in patches.values())):
+    empty = [one for one in readings if not (one.text or one.doubt)]
+    grain = float(np.median([patch.grain for patch in patches.values()] or 0))
+    if empty and empty == readings and around.is_clean(min(p.grain for p in patches.values())):
         for one in readings:
             one.clear = layout.height  # the whole page
+    else:
+        around.with_strays(empty, layout, grain)
     return True

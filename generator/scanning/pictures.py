@@ -1,5 +1,6 @@
 """The handwriting behind each reading, for feedback and review. This needs no `scan` extra."""
 
+import re
 from collections import defaultdict
 from functools import lru_cache
 from io import BytesIO
@@ -10,9 +11,11 @@ from PIL import Image, ImageOps
 
 from generator.errors import InputError
 from generator.files.tables import read_table
-from generator.scanning.records import PAGES, READINGS, SCALE
+from generator.scanning.records import PAGES, READINGS, SCALE, picture_name
 
 AROUND = 6  # points of paper shown round a box
+EXTRA_SIZE = 420, 580  # points
+_AREA = re.compile(r"(-?\d{1,4}\.\d ){2}\d{1,4}\.\d \d{1,4}\.\d")
 
 
 class Clipping(NamedTuple):
@@ -36,6 +39,23 @@ class Clipping(NamedTuple):
         return file.getvalue()
 
 
+class ExtraSheet(NamedTuple):
+    """A whole page's picture, at a size in points that fits on another."""
+
+    picture: Path
+    width: float
+    height: float
+
+    def png(self) -> bytes:
+        return Clipping(self.picture, 0, 0, 10_000, 10_000).png()
+
+
+def _extra_sheet(picture: Path) -> ExtraSheet:
+    width, height = _opened(picture).size
+    scale = min(EXTRA_SIZE[0] / width, EXTRA_SIZE[1] / height)
+    return ExtraSheet(picture, scale * width, scale * height)
+
+
 @lru_cache(maxsize=4)
 def _opened(path: Path) -> Image.Image:
     try:
@@ -51,14 +71,20 @@ def clipping(picture: Path, area: str) -> Clipping:
     return Clipping(picture, x - AROUND, y - AROUND, width + 2 * AROUND, height + 2 * AROUND)
 
 
-def clippings(folder: Path) -> dict[str, dict[str, Clipping]]:
-    """By student and blank, for the boxes whose pictures are in the folder that `scan` wrote."""
+def clippings(folder: Path) -> dict[str, dict[str, Clipping | ExtraSheet]]:
+    """By student and blank, for the boxes whose pictures are in the folder that `scan` wrote.
+
+    The extra sheets of 3a are under "3a.extra1" and so on.
+    """
     table = read_table(folder / READINGS)
-    columns = [table.column(name) for name in ("student", "blank", "picture", "area")]
+    columns = [table.column(name) for name in ("student", "blank", "picture", "area", "extras")]
     pictures = {f"{PAGES}/{path.name}": path for path in (folder / PAGES).glob("*.jpg")}
-    found: dict[str, dict[str, Clipping]] = defaultdict(dict)
+    found: dict[str, dict[str, Clipping | ExtraSheet]] = defaultdict(dict)
     for row in table.rows:
-        student, blank, picture, area = ("" if n is None else row.cells[n] for n in columns)
-        if area and picture in pictures:
+        student, blank, picture, area, extras = map(row.cell, columns)
+        if _AREA.fullmatch(area) and picture in pictures:
             found[student][blank] = clipping(pictures[picture], area)
+        for number, name in enumerate(map(picture_name, extras.split()), 1):
+            if name in pictures:
+                found[student][f"{blank}.extra{number}"] = _extra_sheet(pictures[name])
     return dict(found)

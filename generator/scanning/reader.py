@@ -1,8 +1,9 @@
 """Read one handwritten number with the shipped network. Nothing here knows the key."""
 
 import re
+from collections import defaultdict
 from functools import cache
-from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 import cv2
@@ -10,11 +11,16 @@ import numpy as np
 import onnxruntime
 
 from generator.scanning.line import ALPHABET, line_image
-from generator.scanning.records import SCALE
+from generator.scanning.records import NUMBER, SCALE
 
 MODEL = Path(__file__).with_name("reader.onnx")
 LEAST_HEIGHT = 6 * SCALE  # of a digit
 STRETCHES = (1, 0.8, 1.25)  # a chance reading seldom survives a change of width
+KEPT = 12  # texts that are followed along a line
+UNLIKELY = 1e-5  # a character with less chance in a column is passed over
+ODD = 0.1  # how much rarer than a number is a text like 0364 or 1.2.5
+
+Chances = dict[str, float]
 
 
 @cache
@@ -25,38 +31,51 @@ def _network() -> onnxruntime.InferenceSession:
     return onnxruntime.InferenceSession(MODEL, options, ["CPUExecutionProvider"])
 
 
-def read_number(ink: np.ndarray) -> tuple[str, float]:
-    """The text, and the chance that the network gives it. `ink` runs from 0 for paper to 1."""
+def read_number(ink: np.ndarray) -> Chances:
+    """The likeliest texts, with the best first. `ink` runs from 0 for paper to 1."""
     if halves := _stacked(ink):
-        (top, one), (bottom, other), (sign, _) = (
-            _read_line(part) if part.any() else ("", 1) for part in halves
+        (top, one), (bottom, other), (sign, third) = (
+            next(iter(_read_line(part).items())) if part.any() else ("", 1) for part in halves
         )
         if re.fullmatch(r"-?\d+/\d+", text := f"{sign}{top}/{bottom}"):
-            return text, one * other
+            return {text: one * other * third}
     return _read_line(ink)
 
 
-def _read_line(ink: np.ndarray) -> tuple[str, float]:
-    lines = (line_image(ink, LEAST_HEIGHT, stretch) for stretch in STRETCHES)
-    views = [np.exp(_network().run(None, {"lines": line[None, None]})[0][0]) for line in lines]
-    texts = {"".join(ALPHABET[c] for c, _ in groupby(view.argmax(1)) if c) for view in views}
-    confidence, text = max((np.mean([_chance(text, v) for v in views]), text) for text in texts)
-    return text, float(confidence)
+def _read_line(ink: np.ndarray) -> Chances:
+    chances: Chances = defaultdict(float)
+    for stretch in STRETCHES:
+        line = line_image(ink, LEAST_HEIGHT, stretch)
+        columns = np.exp(_network().run(None, {"lines": line[None, None]})[0][0])
+        for text, chance in spellings(columns).items():
+            chances[text] += chance / len(STRETCHES)
+    odd = [text for text in chances if text and "?" not in text and not NUMBER.fullmatch(text)]
+    total = 1 - (1 - ODD) * sum(chances[text] for text in odd)
+    for text in odd:
+        chances[text] *= ODD
+    return {text: min(chance / total, 1) for text, chance in _likeliest(chances).items()}
 
 
-def _chance(text: str, columns: np.ndarray) -> float:
-    """CTC's forward sum, over all the ways in which the columns can spell the text."""
-    states = np.zeros(2 * len(text) + 1, int)
-    states[1::2] = [ALPHABET.index(character) for character in text]
-    may_skip = states[2:] != states[:-2]
-    reached = np.zeros(len(states))
-    reached[0] = 1
-    for column in columns[:, states]:
-        before = reached.copy()
-        reached[1:] += before[:-1]
-        reached[2:] += before[:-2] * may_skip
-        reached *= column
-    return float(reached[-2:].sum())
+def spellings(columns: np.ndarray) -> Chances:
+    """CTC's beam search, which sums the ways in which the columns can spell each text."""
+    gap = ALPHABET[0]
+    paths = {gap: 1.0}  # each is a text, and then the last column's character
+    for column in columns.tolist():
+        likely = [pair for pair in zip(ALPHABET, column, strict=True) if pair[1] > UNLIKELY]
+        longer: Chances = defaultdict(float)
+        for path, so_far in paths.items():
+            for character, chance in likely:
+                added = "" if character in (gap, path[-1]) else character
+                longer[path[:-1] + added + character] += so_far * chance
+        paths = _likeliest(longer, 2 * KEPT)
+    texts: Chances = defaultdict(float)
+    for path, chance in paths.items():
+        texts[path[:-1]] += chance
+    return texts
+
+
+def _likeliest(chances: Chances, count: int = KEPT) -> Chances:
+    return dict(sorted(chances.items(), key=itemgetter(1), reverse=True)[:count])
 
 
 def _stacked(ink: np.ndarray) -> list[np.ndarray] | None:

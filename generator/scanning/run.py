@@ -1,6 +1,7 @@
 """Scan a class: from the key and the scanned files to the folder that `grade` takes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator
+from contextlib import closing
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -9,17 +10,20 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from generator.errors import InputError
 from generator.files.output import HIDDEN_FOLDER, OutputFolder
-from generator.parallel import Workers
+from generator.parallel import FEWEST_SHEETS, Workers
 from generator.scanning import tables
+from generator.scanning.isolation import isolated
 from generator.scanning.matching import Pile, Placements
 from generator.scanning.records import READINGS, Page, State, picture_name, read_pages, record_name
 from generator.sheets.key import Key, folder_beside, read_key
 from generator.sheets.page_codes import class_id
 
 if TYPE_CHECKING:
+    from generator.scanning.pages import Issued
     from generator.scanning.sources import Source
 
 FOLDER = "scans"
+TOO_HARD = "Reading it crashed, or took too much time or memory. Save it as a picture."
 _EXTRA = ("cv2", "onnxruntime", "pillow_heif", "pypdfium2", "zxingcpp")
 
 
@@ -42,7 +46,7 @@ def scan(
     """
     if not all(map(find_spec, _EXTRA)):
         raise InputError('scan needs more libraries. Run: pip install "neuron-workbook[scan]"')
-    from generator.scanning.pages import Issued, read_page
+    from generator.scanning.pages import Issued
     from generator.scanning.sources import find_pages
 
     key = read_key(key_path)
@@ -53,7 +57,6 @@ def scan(
         TemporaryDirectory(
             dir=folder.root / HIDDEN_FOLDER / "drafts", ignore_cleanup_errors=True
         ) as unpacked,
-        Workers(progress) as workers,
     ):
         folder.check([READINGS, tables.PAGE_LIST])
         sources = find_pages(scans, Path(unpacked))
@@ -62,11 +65,21 @@ def scan(
         if not (folder.root / READINGS).exists():  # which marks the folder as ours from the start
             update(folder, key, key_path, placements(key_path, issued.class_id))
         sources = _still_to_read(folder, key, sources)
-        workers.expect(len(sources))
-        for files in workers.map(partial(read_page, issued), sources, "Reading"):
-            folder.write_all(files)
-        workers.stop()
+        with closing(_read_all(issued, sources)) as read:
+            for files in Workers(progress).map(lambda _: next(read), sources, "Reading"):
+                folder.write_all(files)
         return update(folder, key, key_path, placements(key_path, issued.class_id))
+
+
+def _read_all(issued: "Issued", sources: "list[Source]") -> Generator[dict[str, bytes], None, None]:
+    """A few pictures are quicker read here. A PDF is a program, and may never end."""
+    from generator.scanning.pages import read_page
+
+    read = partial(read_page, issued)
+    if len(sources) < FEWEST_SHEETS and not any(source.is_pdf for source in sources):
+        yield from map(read, sources)
+    else:
+        yield from isolated(read, sources, lambda source: read(source._replace(fault=TOO_HARD)))
 
 
 def _pages(folder: Path, key: Key) -> list[Page]:

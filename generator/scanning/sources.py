@@ -4,7 +4,7 @@ import hashlib
 import re
 import warnings
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -38,6 +38,7 @@ class Source(NamedTuple):
     name: str  # as the user knows it
     number: int  # from 1, or 0 for a file that cannot be opened
     fault: str = ""
+    is_pdf: bool = False
 
 
 def find_pages(paths: list[Path], unpacked: Path) -> list[Source]:
@@ -77,9 +78,11 @@ def _zipped(path: Path, unpacked: Path) -> Iterator[Source]:
         yield _faulty(path, error)
         return
     with closing(archive):
-        for name, read in archive.members(MOST_ZIPPED_BYTES):
-            if name.name.casefold() in _LITTER:
-                continue
+        members = archive.members(MOST_ZIPPED_BYTES)
+        members = [one for one in members if one[0].name.casefold() not in _LITTER]
+        if not members:
+            yield _faulty(path, InputError("This zip holds no files. Make or download it again."))
+        for name, read in members:
             try:
                 with _opening(), NamedTemporaryFile(dir=unpacked, delete=False) as copy:
                     copy.write(read())
@@ -93,10 +96,13 @@ def _pages_of(path: Path, name: Path) -> list[Source]:
     try:
         with _opening(), path.open("rb") as file:
             numbers = range(1, min(_count(path), MOST_PAGES + 1) + 1)
+            is_pdf = _is_pdf(path)
             digest = hashlib.file_digest(file, lambda: _digest(name)).hexdigest()[:16]
     except InputError as error:
         return [_faulty(name, error)]
-    return [Source(f"{digest}-{number}", path, str(name), number) for number in numbers]
+    if not numbers:
+        return [_faulty(name, InputError("It has no pages. Save or scan it again."))]
+    return [Source(f"{digest}-{n}", path, str(name), n, is_pdf=is_pdf) for n in numbers]
 
 
 def _digest(name: Path) -> "hashlib._Hash":
@@ -118,7 +124,10 @@ def _count(path: Path) -> int:
             return len(document)
     with Image.open(path, formats=FORMATS) as image:
         # A phone's JPEG may hold further pictures, which are previews and not pages.
-        return getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
+        with suppress(EOFError):  # counting stops at the limit, however long the file is
+            while image.format == "TIFF" and image.tell() < MOST_PAGES:
+                image.seek(image.tell() + 1)
+        return image.tell() + 1 if image.format == "TIFF" else 1
 
 
 def load(source: Source) -> np.ndarray:
@@ -126,7 +135,7 @@ def load(source: Source) -> np.ndarray:
     if source.fault:
         raise InputError(source.fault)
     with _opening():
-        return (_rendered if _is_pdf(source.path) else _decoded)(source)
+        return (_rendered if source.is_pdf else _decoded)(source)
 
 
 def _rendered(source: Source) -> np.ndarray:

@@ -39,9 +39,15 @@ def is_struck(marked: np.ndarray) -> bool:
     return False
 
 
+def is_slashed(zero: np.ndarray) -> bool:
+    """Whether there is ink where a plain zero has its hole."""
+    y, x = np.argwhere(zero).mean(0).round().astype(int)
+    return bool(zero[y - 1 : y + 2, x - 1 : x + 2].any())
+
+
 def allow_slashed_zeros(readings: list[Reading]) -> None:
     zeros = [one for one in readings if one.text == "0"]
-    slashed = [one for one in zeros if one.doubt == STRUCK]
+    slashed = [one for one in zeros if one.doubt == STRUCK or one.is_slashed]
     if len(slashed) >= HABIT and 2 * len(slashed) > len(zeros):
         for one in slashed:
-            one.doubt = ""
+            one.doubt = "" if one.doubt == STRUCK else one.doubt

@@ -1,13 +1,13 @@
 """readings.csv and pages.csv, which are made afresh from the pages' records."""
 
-from collections import UserString
+from collections import Counter, UserString
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from generator.files.tables import write_csv
-from generator.scanning.matching import Matched, Pile, Slot
+from generator.scanning.matching import SHARED, Matched, Pile, Slot
 from generator.scanning.records import READINGS, Reading, State, picture_name
-from generator.scanning.trust import settle
+from generator.scanning.trust import REPEATED, REPEATS, settle, slip
 
 PAGE_LIST = "pages.csv"
 
@@ -23,11 +23,12 @@ class Row(NamedTuple):
     picture: str
     area: str  # of the picture, in points; empty where the box could not be found
     pages: str  # the ids of its scans: "a b" if they are identical, and "a+b" if all matter
+    extras: str = ""  # the ids of its extra sheets
 
 
 def rows(pile: Pile) -> list[Row]:
     found = [row for slot in sorted(pile.slots) for row in _merged(pile, slot)]
-    found = _with_extras(pile, found)
+    found = _with_extras(pile, _with_repeats(pile, found))
     for one in pile.pages:
         if one.state is State.UNMATCHED and one.guess:
             nobody = one.guess._replace(student="")
@@ -35,6 +36,24 @@ def rows(pile: Pile) -> list[Row]:
                 r._replace(status="check", reason=one.cause) for r in _read(pile, nobody, one)
             ]
     return found
+
+
+def _with_repeats(pile: Pile, found: list[Row]) -> list[Row]:
+    """A student whose 1 is often a 7, says the reader, may only write it oddly."""
+    blanks = {code: _blanks(pile, code) for code in {row.code for row in found}}
+    slips = [row.answer and slip(row.answer, blanks[row.code][row.blank]) for row in found]
+    counts = Counter((row.student, one) for row, one in zip(found, slips, strict=True) if one)
+    return [
+        row._replace(status="check", reason=REPEATED)
+        if counts[row.student, one] >= REPEATS and not row.reason
+        else row
+        for row, one in zip(found, slips, strict=True)
+    ]
+
+
+def _blanks(pile: Pile, code: str) -> dict[str, Any]:
+    exercises = pile.sheets[code].exercises
+    return {blank["id"]: blank for record in exercises for blank in record["blanks"]}
 
 
 def _with_extras(pile: Pile, found: list[Row]) -> list[Row]:
@@ -48,6 +67,7 @@ def _with_extras(pile: Pile, found: list[Row]) -> list[Row]:
             status="check",
             reason="It goes on to an extra sheet.",
             pages=" ".join(f"{page}+{added}" for page in row.pages.split()) or added,
+            extras=" ".join(page.id for page in pages),
         )
     return list(by_blank.values())
 
@@ -65,12 +85,13 @@ def _merged(pile: Pile, slot: Slot) -> Iterator[Row]:
             best = best._replace(answer="", status="check", reason="Two scans of this page differ.")
         elif doubted := [row for row in same if row.reason and not row.answer]:
             best = doubted[0]
+        if slot in pile.shared:
+            best = best._replace(status="check", reason=SHARED)
         yield best._replace(pages=("+" if differ else " ").join(sorted(r.pages for r in same)))
 
 
 def _read(pile: Pile, slot: Slot, one: Matched) -> Iterator[Row]:
-    page, sheet = one.page, pile.sheets[slot.code]
-    blanks = {blank["id"]: blank for record in sheet.exercises for blank in record["blanks"]}
+    page, blanks = one.page, _blanks(pile, slot.code)
     is_read = page.state is State.READ and (page.code, page.page) == slot[1:]
     for name in filter(blanks.get, page.blanks if is_read else pile.blanks_on(slot)):
         answer, reason, area = "", "The page was placed by hand, so its boxes were not read.", ""

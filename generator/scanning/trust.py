@@ -1,23 +1,26 @@
 """Decide who has to look at a reading. The key may settle that, and never changes the text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
 from typing import Any
 
 from generator.checker import Verdict, check_answer
-from generator.scanning.records import NEAR, WRITTEN, Reading
+from generator.scanning.records import NEAR, NUMBER, WRITTEN, Reading
 
-# The confidence that settles a reading. docs/scanning.md has the rates that these give.
-IF_RIGHT = 0.5  # a misreading seldom lands on the key
-IF_WRONG = 0.98
-IF_NEARLY_RIGHT = 0.999  # one character from the key, which is what a misreading looks like
+# The chances that settle a reading. docs/scanning.md has the rates that these give.
+IF_RIGHT = 0.4  # a misreading seldom lands on the key,
+CROSSED_OUT = 0.2  # but the right answer may have been taken back
+IF_WRONG = 0.97
+RIGHT_AFTER_ALL = 0.0005  # most answers are right, so even a slight chance of that counts
+REPEATS = 2  # of one slip by one student, which may then be a way of writing
 FOR_AN_ID = 0.99
 CLOSE = 10  # points from a box, within which writing may be part of its number
 
-_NUMBER = re.compile(r"[-+]?((0|[1-9]\d*)(\.\d+)?|\.\d+|\d+/[1-9]\d*)")
 UNSURE = "The reader is not sure."
+REPEATED = "This student may write a digit in an unusual way."
 BESIDE = "There is writing outside the box."
+ASTRAY = "The box is empty, but something is written in its exercise."
 NOT_COMPARED = "The answer may be outside the box: the sheet's PDF is not in students/."
 
 
@@ -37,15 +40,29 @@ def settle(readings: list[Reading], blank: dict[str, Any]) -> tuple[str, str]:
     answer = _joined(texts)
     if "?" in answer:
         return answer, doubt or "Something is crossed out, or is not a number."
-    if doubt or not all(map(_NUMBER.fullmatch, texts)):
+    if doubt or not all(map(NUMBER.fullmatch, texts)):
         return answer, doubt or "This is not how a number is written."
     is_right = _is_right(answer, blank)
     if outside := _outside(readings, is_right):
         return answer, outside
     if not is_right and any(_is_right(other, blank) for other in _with_another_sign(texts)):
         return answer, "Look closely at the sign."
-    needed = IF_RIGHT if is_right else _needed_if_wrong(answer, blank)
-    return answer, "" if min(one.confidence for one in readings) >= needed else UNSURE
+    are_sure = (
+        _is_sure(one, is_right, lambda text, n=n: _is_right(_with(texts, n, text), blank))
+        for n, one in enumerate(readings)
+    )
+    return answer, "" if all(are_sure) else UNSURE
+
+
+def _is_sure(reading: Reading, is_right: bool, would_be_right: Callable[[str], bool]) -> bool:
+    rivals = reading.rivals.items()
+    if is_right:
+        crossed_out = sum(chance for text, chance in rivals if "?" in text)
+        return reading.confidence >= IF_RIGHT and crossed_out <= CROSSED_OUT
+    if reading.confidence < IF_WRONG:
+        return False
+    also_wrong = sum(c for text, c in rivals if "?" in text or not would_be_right(text))
+    return 1 - reading.confidence - also_wrong <= RIGHT_AFTER_ALL
 
 
 def _outside(readings: list[Reading], is_right: bool) -> str:
@@ -57,6 +74,8 @@ def _outside(readings: list[Reading], is_right: bool) -> str:
                 return NOT_COMPARED
         elif one.clear < (CLOSE if is_right and len(one.text) > 1 else NEAR):
             return BESIDE
+        elif one.is_astray:
+            return ASTRAY
     return ""
 
 
@@ -64,11 +83,15 @@ def _joined(texts: list[str]) -> str:
     return texts[0] if len(texts) == 1 else f"({', '.join(texts)})"
 
 
+def _with(texts: list[str], n: int, text: str) -> str:
+    return _joined([*texts[:n], text, *texts[n + 1 :]])
+
+
 def _with_another_sign(texts: list[str]) -> Iterator[str]:
     """The answer with each entry's sign changed in turn."""
     for n, text in enumerate(texts):
         turned = text[1:] if text[0] == "-" else f"-{text.lstrip('+')}"
-        yield _joined([*texts[:n], turned, *texts[n + 1 :]])
+        yield _with(texts, n, turned)
 
 
 def _is_right(answer: str, blank: dict[str, Any]) -> bool:
@@ -79,13 +102,17 @@ def _is_right(answer: str, blank: dict[str, Any]) -> bool:
     )
 
 
-def _needed_if_wrong(answer: str, blank: dict[str, Any]) -> float:
+def slip(answer: str, blank: dict[str, Any]) -> tuple[str, str] | None:
+    """The key's character and the answer's, if a wrong number differs in no other."""
     expected, decimals = blank["expected"], blank["decimals"]
+    if blank["kind"] != "number" or answer == expected:
+        return None
     if decimals:
         expected = re.sub(r"\d*\.\d+", lambda n: f"{float(n[0]):.{decimals}f}", expected)
-    changes = SequenceMatcher(None, expected, answer).get_opcodes()
-    edits = sum(max(b - a, d - c) for change, a, b, c, d in changes if change != "equal")
-    return IF_NEARLY_RIGHT if edits <= 1 else IF_WRONG
+    steps = SequenceMatcher(None, expected, answer).get_opcodes()
+    changes = [(expected[a:b], answer[c:d]) for step, a, b, c, d in steps if step != "equal"]
+    is_one = len(set(changes)) == 1 and max(map(len, changes[0])) == 1
+    return changes[0] if is_one and not _is_right(answer, blank) else None
 
 
 def written_id(digits: list[Reading]) -> tuple[str, bool]:

@@ -6,7 +6,7 @@ import numpy as np
 from generator.scanning.boxes import FAINT, LINE, MARGIN, NOT_FOUND, SPILL, Patch, from_outline
 from generator.scanning.reader import read_number
 from generator.scanning.records import SCALE, TOO_FAINT, WRITTEN, Reading
-from generator.scanning.strikes import STRUCK, is_struck
+from generator.scanning.strikes import STRUCK, is_slashed, is_struck
 
 # Lengths and areas are in pixels of the straightened page.
 TALLEST = 40 * SCALE  # a taller box is for working or an essay
@@ -28,6 +28,10 @@ FULL_INK = 85  # the percentile of a stroke's darkness that the reader sees as b
 PLAIN = 0.3  # beside an empty box, where no pen says how dark writing is
 PALE = 0.025  # the palest mark that is noticed on clean paper,
 PALE_GRAINS = 1.5  # and how many grains it must rise above that
+SPECKLED = 1 / 250  # specks to the pixel, on paper where a mark must be
+DENSER = 2  # this many times as dense as they are
+
+RIVALS = 6  # other readings that are kept
 
 OVERFLOWS = "The writing runs out of the box."
 IS_PALE = "Something is very pale, or was rubbed out."
@@ -58,7 +62,8 @@ def read_box(patch: Patch) -> Reading:
     for mark in pale:
         if _is_minus(mark, ours):
             ink += mark * _as_ink(dark, mark, patch.grain)
-    text, confidence = read_number(ink.astype(np.float32))
+    (text, confidence), *others_read = read_number(ink.astype(np.float32)).items()
+    rivals = {text: round(chance, 6) for text, chance in others_read[:RIVALS] if chance > 1e-5}
     others = (patch.dark > max(edge, FAINT + patch.grain)) & ~near_ours
     if clings or away[ours].max() > SPILL or _is_beside(others):
         doubt = OVERFLOWS
@@ -68,7 +73,14 @@ def read_box(patch: Patch) -> Reading:
         doubt = STRUCK
     else:
         doubt = "" if text else TOO_FAINT
-    return Reading(text=text, confidence=confidence, doubt=doubt, area=patch.area)
+    return Reading(
+        text=text,
+        confidence=confidence,
+        rivals=rivals,
+        doubt=doubt,
+        area=patch.area,
+        is_slashed=text == "0" and is_slashed(ours),
+    )
 
 
 def _strokes(dark: np.ndarray, away: np.ndarray, edge: float) -> tuple[np.ndarray, int, bool]:
@@ -96,7 +108,12 @@ def _pale_marks(dark: np.ndarray, where: np.ndarray, grain: float) -> list[np.nd
     """Whatever stands out from the paper, however much darker the rest of the writing is."""
     marked = where & (dark > PALE + PALE_GRAINS * grain)
     count, labels, sizes, _ = cv2.connectedComponentsWithStats(marked.astype(np.uint8))
-    return [labels == n for n in range(1, count) if sizes[n, 2:4].max() >= SHORTEST]
+    marks = [labels == n for n in range(1, count) if sizes[n, 2:4].max() >= SHORTEST]
+    if marks and count > SPECKLED * where.sum():  # dithering leaves dots in rows
+        smooth = cv2.GaussianBlur(dark * where, (0, 0), 1.5)
+        usual = np.percentile(smooth[marked], 75)
+        return [mark for mark in marks if smooth[mark].max() > DENSER * usual]
+    return marks
 
 
 def _is_minus(mark: np.ndarray, digits: np.ndarray) -> bool:

@@ -6,7 +6,7 @@ import pypdfium2
 import pytest
 
 from generator.scanning.pictures import clippings
-from generator.scanning.reader import MODEL, _chance
+from generator.scanning.reader import MODEL, spellings
 from generator.scanning.records import NEAR, Reading
 from generator.scanning.strikes import STRUCK, allow_slashed_zeros, is_struck
 from generator.scanning.trust import settle
@@ -39,9 +39,9 @@ def test_the_model_is_small():
 def test_the_chance_of_a_text_sums_every_way_to_spell_it():
     columns = np.zeros((3, 16))
     columns[:, 0], columns[:, 2] = 0.4, 0.6  # the gap, and "1"
-    assert _chance("", columns) == pytest.approx(0.4**3)
-    assert _chance("11", columns) == pytest.approx(0.6 * 0.4 * 0.6)
-    assert _chance("1", columns) == pytest.approx(1 - 0.4**3 - 0.6 * 0.4 * 0.6)
+    assert spellings(columns)[""] == pytest.approx(0.4**3)
+    assert spellings(columns)["11"] == pytest.approx(0.6 * 0.4 * 0.6)
+    assert spellings(columns)["1"] == pytest.approx(1 - 0.4**3 - 0.6 * 0.4 * 0.6)
 
 
 def test_wrong_answers_are_read_as_written(room):
@@ -177,3 +177,17 @@ def test_slashed_zeros_pass_only_as_a_habit(slashed, plain, asked):
 def test_a_sheet_that_is_no_exam_says_that_only_the_boxes_are_marked(room):
     text = pypdfium2.PdfDocument(room.pdf(ANN))[0].get_textpage().get_text_bounded()
     assert "Only what is in the boxes is marked" in text
+
+
+@pytest.mark.parametrize("device", [papers.scanned, papers.dithered, papers.photographed])
+def test_an_empty_box_waits_if_anything_is_written_in_its_exercise(room, device):
+    pages, box = room.pages(ANN, {"3a": "No line"}), room.box(ANN, "2a")
+    lowest = max(b.y + b.height for b in room.layout(ANN).boxes if b.blank.startswith("2"))
+    put(pages, box, "25", 60, lowest - box.y + NEAR + 6, 13)
+    rows = room.scan(room.save("ann.tif", [device(page, room.random) for page in pages]))
+    statuses = {n: {r["status"] for (_, b), r in rows.items() if b[0] == n} for n in "24"}
+    assert statuses == {"2": {"check"}, "4": {"read"}}
+    showing = [
+        c for c in clippings(room.scans)[ANN].values() if c.y < lowest < c.y + c.height - NEAR
+    ]
+    assert len([one for one in showing if one.picture.name.endswith(f"-{box.page}.jpg")]) == 1
