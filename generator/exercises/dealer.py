@@ -17,7 +17,7 @@ from generator.problems.conventions import Styled
 
 SAMPLE = 60  # suitable problems looked at to learn what the options allow
 LONGER_SAMPLE = 300  # and how many if none of those shows every mistake
-QUICK_SAMPLE = 10  # and how many for one problem on its own
+QUICK_SAMPLE = 10  # and how many for one problem on its own, or if they are all alike
 PATIENCE = 3_000  # unsuitable draws in a row after which the options count as impossible
 FAIR_TRIES = 5
 REPEATS = 1_000  # known problems drawn in a row after which there count as being no others
@@ -39,9 +39,11 @@ def _is_plain(value: Hashable) -> bool:
     return value is None or isinstance(value, str | Number)
 
 
-def _is_uniform(kind: ExerciseType) -> bool:
-    """Whether its problems differ in neither effort nor outcome."""
-    return (type(kind).effort, type(kind).outcome) == (ExerciseType.effort, ExerciseType.outcome)
+def _enough_alike(kind: ExerciseType) -> int:
+    """So many problems in a row settle the standard, if they are alike and hide no mistake."""
+    if type(kind).outcome is not ExerciseType.outcome:
+        return LONGER_SAMPLE  # a rare outcome must have its chance to show
+    return 1 if type(kind).effort is ExerciseType.effort else QUICK_SAMPLE
 
 
 class Dealer:
@@ -67,16 +69,7 @@ class Dealer:
         if self.options.problem is not None:
             self._fixed(Random(0))
             return Standard(None, 0, ())
-        suitable = self._suitable(Random(self.kind.name))
-        sample: list[tuple[int, Hashable, Hashable]] = []
-        for size in (SAMPLE, LONGER_SAMPLE - SAMPLE):
-            for exercise in islice(suitable, size):
-                hidden = self._hidden(exercise, len(self.kind.mistakes(exercise.problem)))
-                if not hidden and _is_uniform(self.kind):  # no sample could ask for more
-                    return Standard(None, 0, (None,))
-                sample.append((hidden, self._effort(exercise), self._outcome(exercise)))
-            if sum(hidden == 0 for hidden, _, _ in sample) >= 3:
-                break
+        sample = self._sample()
         fewest = min(hidden for hidden, _, _ in sample)
         best = [entry for entry in sample if entry[0] == fewest]
         effort = Counter(entry[1] for entry in best).most_common(1)[0][0]
@@ -84,6 +77,18 @@ class Dealer:
         if not _is_plain((effort, outcomes)):
             raise InputError("effort and outcome must give numbers, strings or tuples of those")
         return Standard(effort, fewest, outcomes)
+
+    def _sample(self) -> list[tuple[int, Hashable, Hashable]]:
+        """The hidden mistakes, effort and outcome of each of some suitable problems."""
+        sample: list[tuple[int, Hashable, Hashable]] = []
+        enough = _enough_alike(self.kind)
+        for exercise in islice(self._suitable(Random(self.kind.name)), LONGER_SAMPLE):
+            hidden = self._hidden(exercise, len(self.kind.mistakes(exercise.problem)))
+            sample.append((hidden, self._effort(exercise), self._outcome(exercise)))
+            is_settled = not hidden and sample[-enough:] == [sample[-1]] * enough
+            if is_settled or (len(sample) == SAMPLE and sum(not one[0] for one in sample) >= 3):
+                break
+        return sample
 
     def deal(self, rng: Random, avoid: Collection[str] = ()) -> Exercise:
         """A problem that nobody holds, or else one that fewest do. The caller updates `dealt`."""

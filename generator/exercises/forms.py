@@ -13,7 +13,6 @@ from generator.errors import InputError
 from generator.exercises.base import Blank
 from generator.exercises.causes import AND, Cause, slip_places
 from generator.exercises.exercise import Exercise, numbers_in
-from generator.exercises.guessing import best_disguise
 from generator.exercises.kinds import as_typed, displayed, kind_of
 from generator.printing.words import say
 from generator.training.work import Work
@@ -89,6 +88,8 @@ class MultipleChoice(Exercise):
         ]
         if not offers:
             return False
+        from generator.exercises.guessing import best_disguise  # NumPy takes a while to import
+
         known = [bool(cause.mistake and not cause.slips) for cause in causes]
         offer, edge = best_disguise(
             outcomes, offers, known, list(map(self._printed, outcomes)), rng
