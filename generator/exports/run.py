@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from generator.documents.escaping import one_line
 from generator.errors import InputError, blaming_plugins, suggest
@@ -21,7 +22,17 @@ from generator.wording import templates
 
 SYSTEMS = {"moodle": moodle.item, "canvas": canvas.item}
 MEGABYTES = 2  # the most in one Moodle file: PHP's default limit on an upload
-EXPORTED_PER_SHEET = 4  # about this many sheets are exported in the time that one PDF takes
+EXPORTED_PER_SHEET = 16  # about this many problems are exported in the time that one PDF takes
+MOST_IN_BATCH = 300
+
+Record = dict[str, Any]
+
+
+class Batch(NamedTuple):
+    """Different problems of one exercise."""
+
+    number: int
+    records: Sequence[tuple[str, Record]]  # each with the code of the first sheet that has it
 
 
 @dataclass(frozen=True)
@@ -65,12 +76,13 @@ def _groups(
     context: Context, write: Callable[[Checkable], Item], sheets: Sequence[Sheet], progress: bool
 ) -> list[Group]:
     variants: dict[int, dict[str, Item]] = {}
-    jobs = list(_first_holders(sheets))
+    batches = list(_batches(sheets))
     with Workers(progress) as workers:
-        workers.expect(len(jobs) // EXPORTED_PER_SHEET)
-        for items in workers.map(partial(_items, context, write), jobs, "Exporting"):
-            for number, problem, item in items:
-                variants.setdefault(number, {}).setdefault(problem, item)
+        workers.expect(sum(len(batch.records) for batch in batches) // EXPORTED_PER_SHEET)
+        written = workers.map(partial(_items, context, write), batches, "Exporting")
+        for batch, items in zip(batches, written, strict=True):
+            for problem, item in items.items():
+                variants.setdefault(batch.number, {}).setdefault(problem, item)
     name, groups = templates(context.templates).macro(WORDING, "group_name"), []
     for number, record in enumerate(sheets[0].exercises, 1):
         points: Fraction = to_number(record["points"])
@@ -79,30 +91,32 @@ def _groups(
     return groups
 
 
-def _first_holders(sheets: Sequence[Sheet]) -> Iterator[tuple[Sheet, set[int]]]:
-    """Each sheet that has problems which no earlier one has, and their exercises' numbers."""
-    seen: set[str] = set()
-    for sheet in sheets:
-        records = {n: json.dumps(record) for n, record in enumerate(sheet.exercises, 1)}
-        if new := {number for number, record in records.items() if record not in seen}:
-            yield sheet, new
-        seen.update(records.values())
+def _batches(sheets: Sequence[Sheet]) -> Iterator[Batch]:
+    """A worker takes one exercise at a time, so that no other need derive the same formulas."""
+    for place in range(len(sheets[0].exercises)):
+        first: dict[str, tuple[str, Record]] = {}
+        for sheet in sheets:
+            record = sheet.exercises[place]
+            first.setdefault(json.dumps(record), (sheet.code, record))
+        different = list(first.values())
+        for start in range(0, len(different), MOST_IN_BATCH):
+            yield Batch(place + 1, different[start : start + MOST_IN_BATCH])
 
 
-def _items(
-    context: Context, write: Callable[[Checkable], Item], job: tuple[Sheet, set[int]]
-) -> list[tuple[int, str, Item]]:
-    (sheet, wanted), items = job, []
-    for exercise in (one for one in context.exercises(sheet) if one.number in wanted):
+def _items(context: Context, write: Callable[[Checkable], Item], batch: Batch) -> dict[str, Item]:
+    """By what makes two questions the same."""
+    items: dict[str, Item] = {}
+    wording, asking = templates(context.templates), context.question_templates
+    for code, record in batch.records:
+        (exercise,) = context.restored(code, {batch.number: record})
+        if (problem := identity(exercise)) in items:
+            continue
         exercise.verify()
         try:
-            item = write(
-                Checkable(exercise, templates(context.templates), context.question_templates)
-            )
+            items[problem] = write(Checkable(exercise, wording, asking))
         except Unsound as error:
             raise InputError(
-                f"{context.source}, sheet {sheet.code}, exercise {exercise.number} "
+                f"{context.source}, sheet {code}, exercise {exercise.number} "
                 f"({exercise.kind.name}): {error}. Export a sheet built without this exercise."
             ) from None
-        items.append((exercise.number, identity(exercise), item))
     return items
