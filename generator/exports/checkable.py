@@ -18,7 +18,7 @@ from generator.exercises.kinds import kind_of
 from generator.exercises.pages import Text
 from generator.exports.decoys import open_choice
 from generator.exports.formulas import Evaluated, evaluate_formulas
-from generator.exports.parts import Choice, Number, Option, Part, Unsound
+from generator.exports.parts import Choice, Number, Option, Part
 from generator.exports.relations import relation_choice
 from generator.exports.tolerance import Tolerance
 from generator.training.work import Work
@@ -29,6 +29,7 @@ _OPTION = re.compile(
     r"\[\[choice:(?P<id>[\w.-]+):(?P<letter>\w)\]\]"
     r"(?P<text>(?:\\.|\$[^$\n]+\$|`[^`\n]+`|\[(?!\[)|[^\\|\[\n])*)(?:\\\n|\n(?=\[\[choice))?"
 )
+_BOX = re.compile(r"\[\[(?:blank|essay):([\w.-]+)(?::\w+)?\]\]")
 
 
 def identity(exercise: Exercise) -> str:
@@ -45,10 +46,8 @@ class Checkable:
         self.mistaken = {one: exercise.rerun(Work(one)).values for one in exercise.mistakes}
         self._tolerance = Tolerance(exercise, self.right)
         self._parts: dict[str, Sequence[Part]] = {}
-        written = [blank for blank in exercise.blanks if kind_of(blank).by_hand]
-        self.is_essay = bool(written)
-        if 0 < len(written) < len(exercise.blanks):
-            raise Unsound(written[0], "an essay cannot share a question with other blanks")
+        # Neither system has a question that is part essay, so one written blank makes it all one.
+        self.is_essay = any(kind_of(blank).by_hand for blank in exercise.blanks)
 
     def words(self, macro: str) -> Callable[..., str]:
         return self.templates.macro(WORDING, macro)
@@ -96,6 +95,16 @@ class Checkable:
     def question(self) -> Text:
         """The sheet's own text, with one `[[blank]]` in place of each list of options."""
         return self._laid_out[0]
+
+    @property
+    def essay(self) -> Text:
+        """The sheet's own text, with an id or a letter in place of each box or circle."""
+        markdown, pictures = pages.question(self.exercise, self.asking)
+        markdown = _OPTION.sub(lambda o: f"**{o['letter']}** {o[0].partition(']]')[2]}", markdown)
+        ids = [blank.id for blank in self.exercise.blanks]
+        if len(ids) > 1:
+            markdown = _BOX.sub(r"**(\1)**", markdown) + f"\n\n{self.words('in_one_box')(ids)}"
+        return Text(markdown, pictures)
 
     @property
     def caution(self) -> str:

@@ -27,6 +27,14 @@ SHORT_OPTION = 45  # characters of Markdown; shorter options stand side by side
 
 
 def item(checkable: Checkable) -> Item:
+    if checkable.is_essay:
+        texts = (checkable.essay, checkable.solution())
+        question, solution = (to_html(text, checkable.templates, IMAGES) for text in texts)
+        return Item("essay", question, solution)
+    return _marked_item(checkable)
+
+
+def _marked_item(checkable: Checkable) -> Item:
     checkable = with_enough_places(checkable, lambda one: chain(*_parts(one).values()))
     parts, templates = _parts(checkable), checkable.templates
     flat = [part for group in parts.values() for part in group]
@@ -34,8 +42,6 @@ def item(checkable: Checkable) -> Item:
         checkable.formulas.numbers.values(), checkable.formulas.point
     )
     solution = to_html(checkable.solution(addition), templates, IMAGES)
-    if checkable.is_essay:
-        return Item("essay", to_html(checkable.question, templates, IMAGES), solution)
     question = _with_notes(checkable, flat)
     if len(flat) == 1 and isinstance(flat[0], Choice):
         text = to_html(question, templates, IMAGES)
@@ -48,8 +54,7 @@ def item(checkable: Checkable) -> Item:
 
 
 def _parts(checkable: Checkable) -> dict[str, Sequence[Part]]:
-    blanks = () if checkable.is_essay else checkable.exercise.blanks
-    return {blank.id: checkable.parts(blank) for blank in blanks}
+    return {blank.id: checkable.parts(blank) for blank in checkable.exercise.blanks}
 
 
 def _with_notes(checkable: Checkable, parts: Sequence[Part]) -> Text:

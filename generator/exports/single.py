@@ -63,7 +63,7 @@ class Total:
 def single(checkable: Checkable) -> Single:
     blanks = checkable.exercise.blanks
     if checkable.is_essay:
-        return Single(checkable.question, checkable.solution(), None)
+        return Single(checkable.essay, checkable.solution(), None)
     if len(blanks) == 1 and blanks[0].choices:
         return Single(checkable.question, checkable.solution(), checkable.parts(blanks[0])[0])
     markdown, pictures = checkable.statement

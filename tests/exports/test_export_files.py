@@ -9,6 +9,7 @@ import pytest
 
 from generator import InputError, build_class, export
 from generator.cli import main
+from generator.resources import SHIPPED
 from tests.exports import canvas_reader, moodle_reader
 from tests.exports.student import moodle_responses
 from tests.exports.test_export_marks import check, check_moodle, sheet
@@ -128,11 +129,15 @@ def test_several_choices_become_one_in_canvas(own_type):
 
 
 @pytest.mark.parametrize("system", ["moodle", "canvas"])
-@pytest.mark.parametrize(("name", "blank"), [("mixed", "1b"), ("anything", "1a")])
-def test_a_blank_with_no_checkable_form_stops_the_export(own_type, tmp_path, system, name, blank):
-    with pytest.raises(InputError, match=rf"exercise 1 \({name}\): blank {blank} cannot"):
-        export(own_type(name).key, system)
+def test_a_blank_with_no_checkable_form_stops_the_export(own_type, tmp_path, system):
+    with pytest.raises(InputError, match=r"exercise 1 \(anything\): blank 1a cannot"):
+        export(own_type("anything").key, system)
     assert not (tmp_path / "export").exists()
+
+
+def test_a_plugins_written_blank_makes_its_exercise_an_essay(own_type):
+    (essays,) = own_type("mixed").moodle().values()
+    assert essays[0].type == "essay" and "number: 1a, 1b." in visible(essays[0].text)
 
 
 @pytest.mark.parametrize(
@@ -197,3 +202,14 @@ def test_bad_requests(course, tmp_path):
     key.write_text(json.dumps(table | {"sheets": dropped}))
     with pytest.raises(InputError, match="no sheets"):
         export(key, "canvas")
+
+
+def test_boxes_beside_a_part_in_prose_join_it_in_one_essay(course):
+    dealt = course((SHIPPED / "sheets" / "own.toml").read_text(encoding="utf-8"), 1)
+    (first,), (essay,) = dealt.moodle().values()
+    (written,) = dealt.canvas().groups[1].items
+    assert (first.type, essay.type, written.type) == ("cloze", "essay", "essay_question")
+    for text in map(visible, (essay.text, written.text)):
+        assert "(2a)" in text and "(2b)" in text and "after its number: 2a, 2b." in text
+        assert "keeps its sign" not in text
+    assert "keeps its sign" in essay.solution
