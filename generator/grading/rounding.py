@@ -37,11 +37,13 @@ def is_near(reading: Any, value: Any, decimals: int | None, radii: Sequence[floa
     if not ours or len(ours) != len(theirs):
         return False
     for right, written, radius in zip(ours, theirs, chain(radii, repeat(0)), strict=False):
+        try:
+            gap, size = abs(float(written - right)), abs(float(right))
+        except OverflowError:
+            return reading == value
         length = decimals or max(USUAL_DECIMALS, places(Fraction(written)) or 0)
-        noise = Fraction(4 + abs(right), 10**13 if decimals else 5 * 10**6)
-        if abs(written - right) > Fraction(1, 2 * 10**length) + noise + Fraction(
-            CURVATURE * radius
-        ):
+        noise = (4 + size) * (1e-13 if decimals else 2e-7)
+        if gap > 0.5 * 10**-length + noise + CURVATURE * radius:
             return False
     return True
 
