@@ -14,7 +14,7 @@ from generator.files.roster_columns import (
     kind_of,
     rate_header,
 )
-from generator.files.tables import Row, read_rows
+from generator.files.tables import HEADER_SEARCH_ROWS, Row, read_rows
 from generator.files.text import encoding_of, read_bytes
 
 MAX_STUDENTS = 10_000
@@ -60,6 +60,11 @@ def rows_and_columns(
     if any(len(row.cells) > MAX_COLUMNS for row in rows):
         raise InputError(f"{path} is over the limit of {MAX_COLUMNS:,} columns. Delete spare ones.")
     if index is None:
+        if late := next((row for row in rows if rate_header(row.cells) > 1), None):
+            raise InputError(
+                f"{path}, row {late.number}: a header may have {HEADER_SEARCH_ROWS - 1} rows "
+                "above it at most. Move it to the top."
+            )
         return _plain_list(path, _without_titles(rows, notes), notes)
     header, below = rows[index].cells, rows[index + 1 :]
     notes += [left_out(row, "it is above the header") for row in rows[:index]]

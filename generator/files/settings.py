@@ -20,10 +20,11 @@ from pydantic import (
 )
 
 from generator.errors import InputError, suggest
-from generator.files.text import read_text
+from generator.files.text import MEGABYTE, read_text
 from generator.printing.numbers import plain
 
 MAX_DIGITS = 60  # of a number in a file, counting the zeros that its exponent stands for
+MAX_TOML_BYTES = 10 * MEGABYTE  # which takes some seconds to read
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -130,7 +131,7 @@ def _keys_of(model: type[Settings]) -> tuple[set[str], set[str]]:
 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(path), parse_float=Decimal)
+        return tomllib.loads(read_text(path, MAX_TOML_BYTES), parse_float=Decimal)
     except (ValueError, ArithmeticError, RecursionError) as error:
         raise InputError(
             f"{path}: this is not valid TOML: {str(error)[:200]}. Put text and fractions in "
@@ -146,7 +147,8 @@ def validate(model: type[Model], data: Any, source: str | Path) -> Model:
         error = failure.errors()[0]
     parts = (f"entry {part + 1}" if isinstance(part, int) else part for part in error["loc"])
     place = ", ".join(parts)
-    message = _WORDING.get(error["type"], error["msg"].removeprefix("Value error, "))
+    wording = _WORDING.get(error["type"], "").format_map(error.get("ctx", {}))
+    message = wording or error["msg"].removeprefix("Value error, ")
     message = message.replace("Input should", "this should", 1)
     text = ": ".join(filter(None, [str(source), place, message]))
     raise InputError(text if text.endswith((".", "?")) else f"{text}.")
@@ -159,4 +161,6 @@ _WORDING = {
     "model_type": "this should be a table of keys and values",
     "string_type": "this should be text in quotes",
     "too_short": "this list is too short; add to it",
+    "too_long": "this may have {max_length:,} entries at most; give fewer",
+    "string_too_long": "this may have {max_length:,} characters at most; shorten it",
 }

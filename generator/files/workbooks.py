@@ -17,6 +17,8 @@ from generator.files.text import MEGABYTE
 
 MAX_UNPACKED_BYTES = 400 * MEGABYTE
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^>/]*><[fvi]')
+_ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(\s[^>]*)?>")
+_ODS_REPEATS = re.compile(rb"""number-(?:rows|columns)-repeated=["'](\d{1,30})""")
 _STYLES = "xl/styles.xml"
 
 
@@ -74,6 +76,25 @@ def _check_archive(archive: zipfile.ZipFile, path: Path | str) -> None:
             if columns:  # rows come in order, so the last cell is in the lowest
                 right = max(_column(letters.decode()) for letters in columns)
                 check_size(path, cells=right * int(cell[2]))
+        elif name == "content.xml":
+            _check_ods(archive.read(name), path)
+
+
+def _check_ods(content: bytes, path: Path | str) -> None:
+    """A row or cell says how often it repeats, so a tiny file can stand for a vast table."""
+    row = column = right = 0
+    for tag in _ODS_TAG.finditer(content):
+        attributes = tag[2] or b""
+        count = int(found[1]) if (found := _ODS_REPEATS.search(attributes)) else 1
+        if tag[1] == b"table":
+            row = right = 0
+        elif tag[1] == b"table-row":
+            row, column = row + count, 0
+        else:
+            column += count
+            if b"office:value" in attributes:
+                right = max(right, column)
+                check_size(path, cells=right * row)
 
 
 def _padded_cells(archive: zipfile.ZipFile, sheet: str) -> Iterator[tuple[int, int, int]]:

@@ -36,6 +36,11 @@ class Reader:
         if source.is_collected and suffix not in (*TABLES, *TEXTS, ".json", ".zip", ""):
             raise InputError(f"{path} is not a table of answers, so it was not marked.")
         content, encoding = source.read(), self.encoding
+        if suffix == ".zip":  # any that could be opened is here as its files
+            raise InputError(
+                f"{path} is an empty or damaged zip, or lies more than one zip within another. "
+                "Unpack it yourself."
+            )
         if suffix in (".html", ".htm"):
             content, encoding = text_of_page(decode(content, path, encoding)).encode(), "utf-8"
         try:

@@ -13,6 +13,7 @@ from generator.problems.calculation_question import Question
 from generator.problems.calculation_steps import Outline, Shape
 from generator.problems.conventions import Styled
 
+MAX_GIVENS = 1_000
 MAX_ENTRIES = 400  # of one vector or matrix
 
 
@@ -50,7 +51,7 @@ Array = Annotated[Any, PlainValidator(read_array), PlainSerializer(written_out)]
 
 class Calculation(Question, Styled):
     model: Literal["formulas"]
-    given: dict[str, Array] = Field(default_factory=dict)
+    given: dict[str, Array] = Field(default_factory=dict, max_length=MAX_GIVENS)
 
     @cached_property
     def outline(self) -> Outline:
