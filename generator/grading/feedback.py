@@ -34,6 +34,7 @@ class Answer(NamedTuple):
     is_open: bool
     picture: str  # the name of the handwriting, if it was scanned
     width: float  # of that box, in points
+    extras: list[str]  # the names of the pictures of its extra sheets
 
 
 class Part(NamedTuple):
@@ -134,6 +135,7 @@ def _answer(marked: Marked, mark: Mark, scans: Mapping[str, Clipping]) -> Answer
         blank.open,
         _picture_name(blank.id) if clipping else "",
         clipping.width if clipping else 0,
+        [_picture_name(name) for name in scans if name.startswith(f"{blank.id}.extra")],
     )
 
 
