@@ -5,15 +5,29 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import checker, commands, data, practice, release
+from benchmarks import (
+    browser,
+    checker,
+    commands,
+    data,
+    practice,
+    release,
+    scanning,
+    teaching,
+    trips,
+)
 from benchmarks.timing import HERE, import_sympy, pdflatex
 
 COMMANDS = {
     "start": commands.start_up,
     "classes": commands.classes,
-    "large": commands.large_classes,
+    "sheets": trips.sheets,
+    "large": trips.large_classes,
     "release": release.against_release,
     "types": commands.types,
+    "teaching": teaching.teaching,
+    "scanning": scanning.scanning,
+    "browser": browser.in_chromium,
 }
 LIBRARY = {"checker": checker.main, "data": data.main, "practice": practice.main}
 

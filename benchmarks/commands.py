@@ -1,4 +1,4 @@
-"""Each command, and the same work from Python, at its usual size and at ten times that."""
+"""The commands that have a target in units of time, and the same work from Python."""
 
 import csv
 import json
@@ -23,7 +23,7 @@ weights = [0, 0]
 rate = 1
 """
 RUNS = 5  # of work that is near its target
-SLIPS = 0.03  # the share of wrong answers, which leaves a slip in most traces
+WRONG = 0.2  # the share of the answers
 
 
 def in_sympys(name: str, work: Callable[[], Cost], runs: int = 1) -> str:
@@ -74,16 +74,22 @@ def roster(work: Path, students: int) -> Path:
     return path
 
 
-def answers(key: Path, students: int, wrong: float = SLIPS) -> Path:
+def answers(key: Path, students: int) -> Path:
     rng, path = Random(0), key.parents[2] / f"answers-{students}.csv"
     with path.open("w", newline="") as file:
         rows = csv.writer(file)
         rows.writerow(["student", "blank", "answer"])
         for sheet in json.loads(key.read_bytes())["sheets"][:students]:
             for blank in (b for exercise in sheet["exercises"] for b in exercise["blanks"]):
-                typed = rng.randint(-9, 9) / 2 if rng.random() < wrong else blank["expected"]
+                typed = rng.randint(-9, 9) / 2 if rng.random() < WRONG else blank["expected"]
                 rows.writerow([sheet["student"], blank["id"], typed])
     return path
+
+
+def change_one_answer(path: Path) -> None:
+    header, first, *rest = csv.reader(path.read_text().splitlines())
+    with path.open("w", newline="") as file:
+        csv.writer(file).writerows([header, [*first[:-1], ""], *rest])
 
 
 def build(work: Path, name: str, students: int, sheet: Path = SHEET, *more: str) -> Cost:
@@ -93,6 +99,7 @@ def build(work: Path, name: str, students: int, sheet: Path = SHEET, *more: str)
 
 def grade(work: Path, name: str, students: int, *more: str) -> Cost:
     key = work / name / "instructor" / "key.json"
+    rmtree(work / name / "grades", ignore_errors=True)  # or the marks would be remembered
     return ours("grade", key, answers(key, students), *more)
 
 
@@ -100,6 +107,8 @@ def classes(work: Path) -> Iterator[str]:
     yield per_student("build 300", lambda: build(work, "300", 300), 300, RUNS)
     first, key = build(work, "300", 300), work / "300" / "instructor" / "key.json"
     yield f"build 300: {first.elapsed:.1f} s"
+    build(work, "1000", 1000, SHEET, "--format=md")
+    yield in_sympys("grade 1000, marks", lambda: grade(work, "1000", 1000, "--feedback=none"))
     for system in ("moodle", "canvas"):
         cost = ours("export", key, "--to", system)
         yield f"export 300 to {system}: {cost.elapsed / first.elapsed:.2f} of their build"
@@ -114,21 +123,10 @@ def classes(work: Path) -> Iterator[str]:
         "build 300", lambda: generator.build_class(SHEET, work / "api", roster=roster(work, 300))
     )
     yield in_python(
-        "grade 300, marks", lambda: generator.grade(key, work / "answers-300.csv", feedback="none")
+        "grade 300, marks",
+        lambda: generator.grade(key, work / "answers-300.csv", work / "marks", feedback="none"),
     )
     yield in_python("export 300 to moodle", lambda: generator.export(key, "moodle"))
-
-
-def large_classes(work: Path) -> Iterator[str]:
-    build(work, "1000", 1000, SHEET, "--format=md")
-    yield in_sympys("grade 1000, marks", lambda: grade(work, "1000", 1000, "--feedback=none"), RUNS)
-    small, large = (
-        (build(work, f"scale-{n}", n), grade(work, f"scale-{n}", n, "--feedback=none"))
-        for n in (300, 3000)
-    )
-    for name, one, ten in zip(("build", "grade"), small, large, strict=True):
-        ratio = ten.elapsed / one.elapsed
-        yield f"{name} 3000: {ten.elapsed:.1f} s, {ratio:.1f} times 300, {ten.megabytes:.0f} MB"
 
 
 def types(work: Path, students: int = 100) -> Iterator[str]:

@@ -1,19 +1,17 @@
 """The same commands side by side with the first release, which is unpacked from git."""
 
 import compileall
-import csv
 import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from benchmarks.commands import SHEET, answers, roster
+from benchmarks.commands import SHEET, answers, change_one_answer, roster
 from benchmarks.timing import HERE, Cost, timed
 
 RELEASE = "b74e8b5"
 STUDENTS, ROUNDS = 300, 3
-WRONG = 0.2  # the share of the answers
 
 
 def _unpacked(work: Path) -> Path:
@@ -24,12 +22,6 @@ def _unpacked(work: Path) -> Path:
     subprocess.run(["tar", "-x"], cwd=work / RELEASE, input=archive.stdout, check=True)
     compileall.compile_dir(work / RELEASE, quiet=1)
     return work / RELEASE
-
-
-def _change_one_answer(path: Path) -> None:
-    header, first, *rest = csv.reader(path.read_text().splitlines())
-    with path.open("w", newline="") as file:
-        csv.writer(file).writerows([header, [*first[:-1], ""], *rest])
 
 
 def _round(tree: Path, exam: Path, out: Path) -> Iterator[tuple[str, Cost]]:
@@ -43,9 +35,9 @@ def _round(tree: Path, exam: Path, out: Path) -> Iterator[tuple[str, Cost]]:
     yield "its preview", run("build", exam, "--preview", "--out", out / "preview")
     for system in ("moodle", "canvas"):
         yield f"its export to {system}", run("export", key, "--to", system)
-    typed = answers(key, STUDENTS, WRONG)
+    typed = answers(key, STUDENTS)
     yield "grading it, with feedback", run("grade", key, typed)
-    _change_one_answer(typed)
+    change_one_answer(typed)
     yield "grading again after one change", run("grade", key, typed)
 
 
