@@ -38,7 +38,7 @@ def fill_in(
 
 def write(page: np.ndarray, box: Box, ink: np.ndarray, black: float, random: Random) -> None:
     """Somewhere in the box, smaller and narrower if need be, and now and then on its outline."""
-    height = min(box.height, 25) * random.uniform(0.5, 0.8)
+    height = (box.height if box.height < 48 else 25) * random.uniform(0.5, 0.8)
     width = height * ink.shape[1] / ink.shape[0]
     squeeze = min(1, (box.width - 4) / width)
     width, height = width * squeeze, height * squeeze**0.5

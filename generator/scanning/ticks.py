@@ -13,6 +13,7 @@ TOUCHED = 0.03
 TAIL = 0.1  # of the ring, which a neighbour's tick may reach
 SCRIBBLED = 0.4  # of the ring
 TICK_ENDS = 2  # more strokes than this that run well out of a circle cross it out
+OPPOSITE = -0.7  # and so do two, if the cosine of the angle between them is less
 
 
 def read_ticks(circles: dict[str, Patch]) -> Reading:
@@ -20,7 +21,7 @@ def read_ticks(circles: dict[str, Patch]) -> Reading:
     corners = np.array([patch.area for patch in circles.values()])
     low, high = corners[:, :2].min(0), (corners[:, :2] + corners[:, 2:]).max(0)
     area = (low[0], low[1], high[0] - low[0] + LETTERS, high[1] - low[1])
-    inside, outside, ends = {}, {}, {}
+    inside, outside, struck = {}, {}, {}
     for letter, patch in circles.items():
         height, width = (side - 2 * MARGIN for side in patch.dark.shape)
         away = from_outline(width, height, True)
@@ -28,7 +29,7 @@ def read_ticks(circles: dict[str, Patch]) -> Reading:
         inside[letter] = marked[away < -LINE - 1].mean()
         outside[letter] = marked[(away > LINE + 1) & (away < SPILL)].mean()
         far_out = marked & (away > SPILL - 1) & (away < MARGIN)
-        ends[letter] = cv2.connectedComponents(far_out.astype(np.uint8))[0] - 1
+        struck[letter] = _is_struck(far_out)
     ticked = [letter for letter in circles if inside[letter] > TICKED]
     others = [letter for letter in circles if letter not in ticked]
     doubt = ""
@@ -38,6 +39,13 @@ def read_ticks(circles: dict[str, Patch]) -> Reading:
         doubt = "More than one circle is marked."
     elif any(inside[one] > TOUCHED or outside[one] > TAIL for one in others):
         doubt = "There is a mark in or beside another circle."
-    elif any(outside[one] > SCRIBBLED or ends[one] > TICK_ENDS for one in ticked):
+    elif any(outside[one] > SCRIBBLED or struck[one] for one in ticked):
         doubt = "The tick may be crossed out."
     return Reading(text=" ".join(ticked), doubt=doubt, area=area)
+
+
+def _is_struck(far_out: np.ndarray) -> bool:
+    ends = cv2.connectedComponentsWithStats(far_out.astype(np.uint8))[3][1:]
+    ways = ends - np.array(far_out.shape[::-1]) / 2
+    ways /= np.hypot(*ways.T)[:, None]
+    return len(ends) > TICK_ENDS or bool((ways @ ways.T < OPPOSITE).any())

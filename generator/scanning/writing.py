@@ -9,7 +9,7 @@ from generator.scanning.records import SCALE, TOO_FAINT, WRITTEN, Reading
 from generator.scanning.strikes import STRUCK, is_slashed, is_struck
 
 # Lengths and areas are in pixels of the straightened page.
-TALLEST = 40 * SCALE  # a taller box is for working or an essay
+TALLEST = 48 * SCALE  # a taller box is for working or an essay, even in large print
 SHORTEST = 3 * SCALE  # of a mark that may be a character
 DEEP = LINE + 2  # this far inside, nothing is left of the outline
 PEN_PIXELS = 12  # so many of the darkest pixels show how dark the pen is
@@ -28,8 +28,8 @@ FULL_INK = 85  # the percentile of a stroke's darkness that the reader sees as b
 PLAIN = 0.3  # beside an empty box, where no pen says how dark writing is
 PALE = 0.025  # the palest mark that is noticed on clean paper,
 PALE_GRAINS = 1.5  # and how many grains it must rise above that
-SPECKLED = 1 / 250  # specks to the pixel, on paper where a mark must be
-DENSER = 2  # this many times as dense as they are
+SPECKS = 8  # with more dark dots than this in a box, some fall into rows, so a mark must be
+DENSER = 2.2  # this many times as dense as they are
 
 RIVALS = 6  # other readings that are kept
 
@@ -58,7 +58,8 @@ def read_box(patch: Patch) -> Reading:
 
     near_ours = _grown(ours, np.ones((3, 3)))
     ink = near_ours * _as_ink(dark, ours, patch.grain)
-    pale = _pale_marks(dark, (away < -DEEP) & ~_grown(ours, HALO), patch.grain)
+    inside = away < -DEEP
+    pale = _pale_marks(dark, inside & ~_grown(ours, HALO), patch.grain)
     for mark in pale:
         if _is_minus(mark, ours):
             ink += mark * _as_ink(dark, mark, patch.grain)
@@ -69,7 +70,9 @@ def read_box(patch: Patch) -> Reading:
         doubt = OVERFLOWS
     elif pale:
         doubt = IS_PALE
-    elif len(text) == 1 and text.isdigit() and is_struck(ours):
+    elif _is_crossed(dark, ours, inside, patch.grain) or (
+        len(text) == 1 and text.isdigit() and is_struck(ours)
+    ):
         doubt = STRUCK
     else:
         doubt = "" if text else TOO_FAINT
@@ -109,11 +112,20 @@ def _pale_marks(dark: np.ndarray, where: np.ndarray, grain: float) -> list[np.nd
     marked = where & (dark > PALE + PALE_GRAINS * grain)
     count, labels, sizes, _ = cv2.connectedComponentsWithStats(marked.astype(np.uint8))
     marks = [labels == n for n in range(1, count) if sizes[n, 2:4].max() >= SHORTEST]
-    if marks and count > SPECKLED * where.sum():  # dithering leaves dots in rows
+    if marks and count > SPECKS and np.percentile(dark[marked], 90) > FAINT:  # dithered
         smooth = cv2.GaussianBlur(dark * where, (0, 0), 1.5)
         usual = np.percentile(smooth[marked], 75)
         return [mark for mark in marks if smooth[mark].max() > DENSER * usual]
     return marks
+
+
+def _is_crossed(dark: np.ndarray, ours: np.ndarray, inside: np.ndarray, grain: float) -> bool:
+    """Whether a line too pale to be read sticks out of the writing at both ends."""
+    close = _grown(ours, np.ones((7, 7)))
+    marked = inside & ~close & (dark > PALE + PALE_GRAINS * grain)
+    count, labels, sizes, _ = cv2.connectedComponentsWithStats(marked.astype(np.uint8))
+    touching = set(labels[marked & _grown(close, np.ones((3, 3)))])
+    return count <= SPECKS and sum(sizes[n, 2:4].max() >= 3 for n in touching) > 1
 
 
 def _is_minus(mark: np.ndarray, digits: np.ndarray) -> bool:

@@ -9,7 +9,7 @@ from generator.scanning.pictures import clippings
 from generator.scanning.reader import MODEL, spellings
 from generator.scanning.records import NEAR, Reading
 from generator.scanning.strikes import STRUCK, allow_slashed_zeros, is_struck
-from generator.scanning.trust import settle
+from generator.scanning.trust import REPEATED, settle
 from handwriting import papers
 from tests.scanning.classroom import pen
 
@@ -137,7 +137,9 @@ def test_a_right_digit_with_another_beside_it_is_not_settled():
     assert not reason("0", NEAR) and not reason("0.25", 20)
 
 
-@pytest.mark.parametrize("change", ["none", "crossed out", "another ringed", "only ringed"])
+@pytest.mark.parametrize(
+    "change", ["none", "crossed out", "struck", "another ringed", "only ringed"]
+)
 def test_a_tick_that_was_taken_back_is_not_settled(room, change):
     ticked = room.right(ANN)["1a"]
     pages, box = room.pages(ANN, {}), room.box(ANN, "1a", ticked)
@@ -148,6 +150,9 @@ def test_a_tick_that_was_taken_back_is_not_settled(room, change):
     if change == "crossed out":
         stroke(pages, box, (-0.2, -0.2), (1.2, 1.2))
         stroke(pages, box, (1.2, -0.2), (-0.2, 1.2))
+    elif change == "struck":
+        cv2.circle(pages[0], pixels(box, 0.5, 0.5), round(box.width / 2 * PIXELS), 30, cv2.FILLED)
+        stroke(pages, box, (-0.3, 1.3), (1.3, -0.3), grey=140)
     elif "ringed" in change:
         other = room.box(ANN, "1a", "B" if ticked == "A" else "A")
         cv2.circle(pages[0], pixels(other, 2.1, 0.5), round(8 * PIXELS), 30, 4)
@@ -191,3 +196,25 @@ def test_an_empty_box_waits_if_anything_is_written_in_its_exercise(room, device)
         c for c in clippings(room.scans)[ANN].values() if c.y < lowest < c.y + c.height - NEAR
     ]
     assert len([one for one in showing if one.picture.name.endswith(f"-{box.page}.jpg")]) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "rivals", "is_settled"),
+    [("7", {"9": 0.01}, True), ("7", {"1": 0.01}, False), ("7", {"1.0": 0.01}, False),
+     ("7", {}, False), ("1", {"7": 0.4}, True), ("1", {"?": 0.4}, False)],
+)  # fmt: skip
+def test_what_else_it_may_be_decides_who_looks(text, rivals, is_settled):
+    confidence = 1 - (sum(rivals.values()) or 0.01)
+    reading = Reading(
+        text=text, confidence=confidence, rivals=rivals, area=(0, 0, 1, 1), clear=NEAR
+    )
+    answer, reason = settle([reading], {"kind": "number", "expected": "1", "decimals": None})
+    assert (answer, not reason) == (text, is_settled)
+
+
+def test_a_slip_that_a_student_repeats_goes_to_a_person(room):
+    right = room.answers(ANN)
+    written = {b: text.replace("1", "7") for b, text in right.items() if text.count("1") == 1}
+    rows = room.scan(room.save("ann.tif", room.pages(ANN, written)))
+    assert len(written) >= 3 and {rows[ANN, blank]["status"] for blank in written} == {"check"}
+    assert REPEATED in {rows[ANN, blank]["reason"] for blank in written}

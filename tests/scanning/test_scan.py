@@ -170,3 +170,10 @@ def test_without_the_extra_it_says_how_to_install_it(room, monkeypatch, capsys):
     monkeypatch.setattr(scanning, "find_spec", lambda name: None)
     assert run("scan", room.key_path, room.pdf(ANN)) == 2
     assert "neuron-workbook[scan]" in capsys.readouterr().err
+
+
+def test_a_large_print_sheet_is_read(room):
+    assert room.build("--large-print", ANN, format="pdf") == 0
+    assert room.box(ANN, "4a").height > 1.5 * room.box(BO, "4a").height
+    path = room.save("large.tif", [papers.scanned(page, room.random) for page in room.pages(ANN)])
+    assert_read(room.scan(path), ANN, room.answers(ANN))
