@@ -8,6 +8,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from generator.documents.places import MARKS
 from generator.errors import InputError
 from generator.scanning import boxes
 from generator.scanning.aligning import Found, darkness, find_codes, straighten
@@ -95,7 +96,8 @@ def _layout(issued: Issued, codes: list[Found], picture: np.ndarray) -> Layout:
         raise _Refused(
             State.FOREIGN, f"Sheet {code.code} is not in this key. Scan it with its own."
         )
-    if not (layout := issued_layouts(issued.key_path, code.code).get(code.fingerprint)):
+    layout = issued_layouts(issued.key_path, code.code).get(code.fingerprint)
+    if not (layout and layout.marks.keys() >= set(MARKS)):
         cause = f"This printing of sheet {code.code} is not in layouts/ beside the key. Restore it."
         raise _Refused(State.UNREADABLE, cause)
     return layout

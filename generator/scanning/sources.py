@@ -187,5 +187,5 @@ def _opening() -> Iterator[None]:
     except Image.UnidentifiedImageError:
         raise InputError("This is no PDF, TIFF, JPEG, PNG or HEIC. Save it as one.") from None
     except Exception as error:
-        cause = str(error).rstrip(".")
+        cause = " ".join(str(error).split()).rstrip(".")
         raise InputError(f"It cannot be opened ({cause}). Save or scan it again.") from None

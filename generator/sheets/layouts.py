@@ -12,6 +12,7 @@ from generator.files.text import read_text
 
 FOLDER = "layouts"  # beside the key
 _MAX_BYTES = 100_000_000
+_LONGEST = 5_000  # points
 
 __all__ = ["FOLDER", "Box", "Layout", "Rect", "issued_layouts", "with_layout"]
 
@@ -22,7 +23,7 @@ def issued_layouts(key_path: Path, code: str) -> dict[str, Layout]:
     if not path.is_file():
         return {}
     try:
-        return {
+        layouts = {
             fingerprint: Layout(
                 entry["width"],
                 entry["height"],
@@ -34,11 +35,25 @@ def issued_layouts(key_path: Path, code: str) -> dict[str, Layout]:
             )
             for fingerprint, entry in json.loads(read_text(path, _MAX_BYTES)).items()
         }
+        if not all(map(_is_sound, layouts.values())):
+            raise ValueError("a place is not on the page")
+        return layouts
     except (ValueError, TypeError, KeyError, AttributeError) as error:
         raise InputError(
             f"{path} is damaged ({error}). Restore it from a backup. Or delete it and build "
             "again, after which only pages that look like the present ones can be scanned."
         ) from None
+
+
+def _is_sound(layout: Layout) -> bool:
+    boxes = (*layout.boxes, *layout.id_boxes)
+    places = (Rect(0, 0, layout.width, layout.height), *layout.marks.values(), *boxes)
+    return (
+        all(0 <= n < _LONGEST for place in places for n in place[-4:])
+        and all(min(place[-2:]) >= 1 for place in places)
+        and all(isinstance(n, int) for n in (layout.pages, *(box.page for box in boxes)))
+        and all(isinstance(box.blank, str) and isinstance(box.option, str | None) for box in boxes)
+    )
 
 
 def with_layout(key_path: Path, code: str, fingerprint: str, layout: Layout) -> bytes:

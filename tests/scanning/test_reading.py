@@ -214,7 +214,7 @@ def test_what_else_it_may_be_decides_who_looks(text, rivals, is_settled):
 
 def test_a_slip_that_a_student_repeats_goes_to_a_person(room):
     right = room.answers(ANN)
-    written = {b: text.replace("1", "7") for b, text in right.items() if text.count("1") == 1}
+    written = {b: text.replace("1", "3") for b, text in right.items() if text.count("1") == 1}
     rows = room.scan(room.save("ann.tif", room.pages(ANN, written)))
     assert len(written) >= 3 and {rows[ANN, blank]["status"] for blank in written} == {"check"}
     assert REPEATED in {rows[ANN, blank]["reason"] for blank in written}
