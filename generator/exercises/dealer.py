@@ -1,7 +1,7 @@
 """Draw problems that are worth handing out: telling, equally hard and all different."""
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from numbers import Number
@@ -82,7 +82,12 @@ class Dealer:
         """The hidden mistakes, effort and outcome of each of some suitable problems."""
         sample: list[tuple[int, Hashable, Hashable]] = []
         enough = _enough_alike(self.kind)
-        for exercise in islice(self._suitable(Random(self.kind.name)), LONGER_SAMPLE):
+
+        def is_like_another(one: Exercise) -> bool:
+            return (0, self._effort(one), self._outcome(one)) in sample
+
+        suitable = self._suitable(Random(self.kind.name), is_like_another)
+        for exercise in islice(suitable, LONGER_SAMPLE):
             hidden = self._hidden(exercise, len(self.kind.mistakes(exercise.problem)))
             sample.append((hidden, self._effort(exercise), self._outcome(exercise)))
             is_settled = not hidden and sample[-enough:] == [sample[-1]] * enough
@@ -96,7 +101,7 @@ class Dealer:
             return self._fixed(rng)
         self.standard = standard = self.standard or self.calibrate()
         wanted, repeats = rng.choice(standard.outcomes), 0
-        candidates = self._suitable(rng)
+        candidates = self._suitable(rng, lambda one: self._effort(one) != standard.effort)
         while not self._exhausted:
             exercise = next(candidates)
             identity = self.kind.identity(exercise.problem)
@@ -137,7 +142,10 @@ class Dealer:
                 return exercise
         raise self._impossible()
 
-    def _suitable(self, rng: Random) -> Iterator[Exercise]:
+    def _suitable(
+        self, rng: Random, is_spare: Callable[[Exercise], bool] = lambda _: False
+    ) -> Iterator[Exercise]:
+        """Planting takes many runs, so it is left out where the caller has no use for it."""
         kind, options, failures = self.kind, self.options, 0
         known = kind.given(options) | self.style
         while (failures := failures + 1) < PATIENCE:
@@ -148,7 +156,9 @@ class Dealer:
             exercise = FORMS[options.form](kind, options, problem, self.number)
             if self.standard is None:
                 exercise.check_steps()
-            if kind.suitable(problem, options, exercise.solution) and exercise.plant_mistakes(rng):
+            if kind.suitable(problem, options, exercise.solution) and (
+                is_spare(exercise) or exercise.plant_mistakes(rng)
+            ):
                 failures = 0
                 yield exercise
         raise self._impossible()
@@ -171,7 +181,7 @@ class Dealer:
 
     def _hidden(self, exercise: Exercise, allowed: int) -> int:
         """How many mistakes change no answer, counting no further than one past `allowed`."""
-        if exercise.planted:  # the other forms choose their own mistakes
+        if self.options.form != "blanks":  # the other forms choose their own mistakes
             return 0
         hidden = 0
         for mistake in exercise.mistakes:
