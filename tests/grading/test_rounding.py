@@ -45,6 +45,8 @@ def reach(givens, written=None, decimals=3, **formulas):
         pytest.param("c*(a + b)", "0.0001 1 10", 0, id="a sum is no longer than its terms"),
         pytest.param("b*a**2", "0.11 10", 10, id="a square"),
         pytest.param("b/a**2", "3.33 123", 1.0003, id="a square that is divided by"),
+        pytest.param("b/a**2", "3 1", 0, id="a short one"),
+        pytest.param("b/a**2", "0.05 0.001", 200, id="a small one, at its worse end"),
         pytest.param("b*exp(a)", "1 7", 7, id="a function"),
         pytest.param("a*b + c*d", "0.11 0.13 0.17 0.19", 2, id="each term of a sum"),
     ],
@@ -88,6 +90,7 @@ def test_where_exact_values_are_asked_only_a_rounded_answer_blurs_the_next():
         ("0.334", 3, 0.0002, True),
         ("0.334", 3, 0.0001, False),
         ("0.33", 2, 0, True),
+        ("0.33383334", 3, 0, False),  # half a unit, and more than a double's noise
         ("0.33", None, 0, False),
         ("0.333", None, 0, True),
         ("0.3334", None, 0, False),
@@ -97,6 +100,16 @@ def test_where_exact_values_are_asked_only_a_rounded_answer_blurs_the_next():
 )
 def test_what_passes_for_a_third(written, decimals, radius, is_right):
     assert is_near(Fraction(written), Fraction(1, 3), decimals, [radius]) is is_right
+
+
+def test_a_floats_noise_grows_with_the_value():
+    assert is_near(Fraction("1000000.1"), Fraction(10**6), None)
+    assert not is_near(Fraction("1000000.3"), Fraction(10**6), None)
+
+
+def test_a_value_too_large_for_a_float_must_be_exact():
+    vast = Fraction(10**400)
+    assert is_near(vast, vast, 3) and not is_near(vast, Fraction(1), 3)
 
 
 def test_vectors_are_near_entry_by_entry():
