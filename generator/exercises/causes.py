@@ -104,5 +104,5 @@ def slip_places(exercise: Exercise, blanks: Sequence[Blank]) -> list[str]:
         name
         for name, step in steps.items()
         if name in needed
-        and ((step.formula and step.label) or (step.is_bare and name in exercise.answers))
+        and ((step.formula and step.label) or (not step.sources and name in exercise.answers))
     ]

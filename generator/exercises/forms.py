@@ -20,8 +20,9 @@ from generator.verify.compare import confirm, require
 
 WRONG_OPTIONS = 3  # or one fewer, for a plugin with few mistakes and no formulas to slip in
 MOST_MISTAKES = 7  # of those that are tried as options
+ENOUGH_CAUSES = 18  # to choose the options from
 MOST_OFFERS = 150  # sets of options that are compared
-FAIR_EDGE = 0.1  # a problem on which a guess gains more is seldom dealt
+FAIR_EDGE = 0.15  # a problem on which a guess gains more is seldom dealt
 LARGEST = 10**6
 
 
@@ -73,11 +74,13 @@ class MultipleChoice(Exercise):
 
         names = list(self.kind.mistakes(self.problem))
         names += [AND.join(pair) for pair in self.kind.mistake_pairs if set(pair) <= set(names)]
-        list(islice(filter(is_new, map(Cause, rng.sample(names, len(names)))), MOST_MISTAKES))
+        mistaken = filter(is_new, map(Cause, rng.sample(names, len(names))))
+        list(islice(mistaken, MOST_MISTAKES))
         slips_after(Cause(), 2 * WRONG_OPTIONS)
         # A wrong result with slips of its own round it looks as central as the right one does.
         centres = rng.sample(list(runs)[1:], min(2, len(runs) - 1))
         clusters = [[centre, *slips_after(centre)] for centre in centres]
+        list(islice(mistaken, max(0, ENOUGH_CAUSES - len(runs))))  # where slips give few
         causes = list(runs)
         has_formulas = any(step.formula for step in self.work.steps.values())
         wanted = WRONG_OPTIONS - (not has_formulas and len(names) <= WRONG_OPTIONS)
@@ -95,7 +98,7 @@ class MultipleChoice(Exercise):
             outcomes, offers, known, list(map(self._printed, outcomes)), rng
         )
         self.planted = [causes[place].stored() for place in rng.sample([0, *offer], wanted + 1)]
-        return edge <= FAIR_EDGE or rng.random() < (FAIR_EDGE / edge) ** 2
+        return edge <= FAIR_EDGE or rng.random() < (FAIR_EDGE / edge) ** 4
 
     @cached_property
     def causes(self) -> dict[str, Cause]:

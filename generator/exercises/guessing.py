@@ -19,7 +19,7 @@ from generator.exercises.exercise import numbers_in
 
 ROUNDS = 12  # sets that are balanced against each other
 PREFERENCE = 0.1  # for an option that shows a known mistake, against the cost of an uneven rank
-_NUMBER = re.compile(r"(-?) ?(?<![_\d.])(?<!_\{)(\d+\.?\d*)")
+_NUMBER = re.compile(r"(-?) ?(?:\\\w?frac\{(\d+)\}\{(\d+)\}|(?<![_^\d.])(?<![_^]\{)(\d+\.?\d*))")
 
 Outcome = Sequence[Any]  # the value of each final step
 
@@ -31,15 +31,20 @@ def _counts(lists: Sequence[Sequence[Any]]) -> Any:
     return np.array([[own[one] for one in things] for own in counters], float)
 
 
+def _numbers_printed(text: str) -> list[float]:
+    found = _NUMBER.findall(text)
+    return [float(sign + (plain or top)) / float(below or 1) for sign, top, below, plain in found]
+
+
 def _looks(outcomes: Sequence[Outcome], texts: Sequence[str]) -> tuple[list[Any], list[Any]]:
     """Scores of each option alone, and of each against each. A formula has the numbers in it."""
     numbers: list[list[Any]] = [[n for value in one for n in numbers_in(value)] for one in outcomes]
     if not numbers[0]:
-        numbers = [[sign + size for sign, size in _NUMBER.findall(text)] for text in texts]
+        numbers = list(map(_numbers_printed, texts))
     rows = np.array(list(zip_longest(*numbers, fillvalue=0)) or [[0] * len(texts)], float).T
     sizes, letters = np.abs(rows), _counts([list(pairwise(f" {text} ")) for text in texts])
     alone = [list(map(len, texts)), rows[:, 0], rows.sum(1), sizes.sum(1), (rows < 0).sum(1)]
-    alone += [(rows == 0).sum(1), [len(set(row)) for row in rows]]
+    alone += [(rows == 0).sum(1), (rows % 1 != 0).sum(1), [len(set(row)) for row in rows]]
     paired = [rows[:, None] == rows, sizes[:, None] == sizes, np.abs(rows[:, None] - rows)]
     total = letters.sum(1)
     paired += [np.abs(letters[:, None] - letters) / (total[:, None] + total)[..., None]]
