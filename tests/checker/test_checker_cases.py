@@ -189,3 +189,9 @@ def test_plain_numbers_load_no_heavy_library():
 )
 def test_a_function_s_power_cannot_be_read_as_its_argument_s(typed, shown):
     assert check_answer(typed, typed, "expression").latex == shown
+
+
+@pytest.mark.parametrize("typed", ["{}f", "R/ {}"])
+def test_a_right_number_with_a_stray_letter_goes_to_a_person(typed):
+    assert check_answer("-0.48", typed.format("-0.48")).verdict == "unreadable"
+    assert check_answer("-0.48", typed.format("0.48")).verdict == "incorrect"
