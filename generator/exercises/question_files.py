@@ -20,8 +20,10 @@ def _table(name: str) -> dict[str, Any]:
     return read_toml(FOLDER / f"{name}.toml")
 
 
-def base_of(name: str) -> str:
-    return _table(name)["type"]
+def base_of(name: str) -> str | None:
+    """The other type whose keys this one's file sets, if it is such a type."""
+    base = _table(name)["type"] if name in shipped_files() else name
+    return None if base == name else base
 
 
 def shipped_keys(name: str, difficulty: object = "medium") -> dict[str, Any]:

@@ -96,8 +96,8 @@ def _shipped_names() -> list[str]:
 
 @cache
 def _load_shipped(name: str) -> ExerciseType:
-    if name in shipped_files() and base_of(name) != name:
-        return type_from_file(name, _load_shipped(base_of(name)))
+    if base := base_of(name):
+        return type_from_file(name, _load_shipped(base))
     module = import_module(f"{types.__name__}.{name.replace('-', '_')}")
     (kind,) = _types_in(vars(module), module.__name__)
     return kind

@@ -9,11 +9,10 @@ from statistics import mean
 
 import pytest
 
-from generator.exercises import Styled
-from generator.exercises.dealer import Dealer
 from generator.exercises.registry import Registry
 from generator.grading.marking import mark_exercise
 from generator.grading.marks import Status
+from tests.exercises.test_contract import dealer_for
 from tests.grading.students import STUDENTS
 
 CLASS = int(os.environ.get("CLASS", "25"))
@@ -21,8 +20,7 @@ REGISTRY = Registry()
 
 
 def dealer(name, convention=None, **options):
-    kind = REGISTRY[name]
-    return Dealer(kind, kind.Options(**options), Styled(convention=convention or {}), 1)
+    return dealer_for(name, options, convention)
 
 
 @cache

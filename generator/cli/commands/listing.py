@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     from derivations.convention import PRESETS
     from generator.exercises.base import Options
-    from generator.exercises.question_files import base_of, shipped_files
+    from generator.exercises.question_files import base_of
     from generator.exercises.registry import Registry
     from generator.sheets.sheet_file import read_sheet
     from generator.workbook import CHAPTERS
@@ -29,8 +29,8 @@ def run(options: argparse.Namespace) -> None:
         own = {k: v for k, v in kind.Options.model_fields.items() if k not in Options.model_fields}
         levels = "" if kind.has_levels else " It has one difficulty."
         lines = list(_options(own))
-        if name in shipped_files() and name not in registry.own and base_of(name) != name:
-            lines = [_wrapped(f"It has the options of {base_of(name)}.")]
+        if name not in registry.own and (base := base_of(name)):
+            lines = [_wrapped(f"It has the options of {base}.")]
         print(f"\n  {name}: {kind.__doc__}{levels}", *lines, sep="\n")
     print("\nPresets, with what sets each apart from the default\n")
     usual = _settings(PRESETS["default"])
