@@ -28,8 +28,12 @@ def metric_steps(
     for name, formula in formulas.items():
         known = {SYMBOLS[one].name: step for one, step in steps.items() if one in SYMBOLS}
         inputs, label = {symbol: known[symbol] for symbol in formula.arguments}, _LABELS[name]
+        undefined = Step(name, label, formula, inputs, None, None)
+        if any(step.value is None for step in inputs.values()):
+            steps[name] = work.keep(undefined)
+            continue
         try:
             steps[name] = work.compute(name, label, formula, inputs)
-        except (ZeroDivisionError, TypeError):
-            steps[name] = work.keep(Step(name, label, formula, inputs, None, None))
+        except ZeroDivisionError:
+            steps[name] = work.keep(undefined)
     return {name: steps[name] for name in formulas}

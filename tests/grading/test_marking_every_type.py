@@ -1,5 +1,6 @@
 """What marking must do for every type, whatever its steps."""
 
+import os
 from fractions import Fraction
 from random import Random
 from statistics import mean
@@ -7,10 +8,13 @@ from statistics import mean
 import pytest
 
 from generator.exercises.kinds import as_typed
+from generator.grading import comments
 from generator.grading.marking import mark_exercise
 from generator.printing.numbers import fixed
+from generator.wording import templates
 from tests.grading.test_marking import REGISTRY, dealer, points
 
+PAPERS = int(os.environ.get("FUZZ", "6"))
 COMPUTED = sorted(set(REGISTRY.names) - {"written"})
 
 
@@ -20,6 +24,37 @@ def test_the_key_earns_full_marks_and_nothing_earns_none(name):
     marked = mark_exercise(exercise, {blank.id: blank.expected for blank in exercise.blanks})
     assert (marked.points, marked.diagnosis) == (1, None)
     assert mark_exercise(exercise, {}).points == 0
+
+
+@pytest.mark.parametrize("name", COMPUTED)
+def test_any_mixture_of_right_absurd_and_missing_answers_is_marked(name):
+    """Such values divide by zero, overflow and leave later steps with nothing to go on."""
+    source, absurd = (
+        dealer(name),
+        ["0", "0", "1", "-1", "", "", "-", "1e300", "1e-300", "x", "(0, 0)"],
+    )
+    for seed in range(PAPERS):
+        rng = Random(seed)
+        exercise, share = source.deal(rng), rng.random()
+        pool = rng.sample(absurd, rng.choice([2, len(absurd)]))
+        typed = {
+            blank.id: rng.choice(pool) if rng.random() < share else blank.expected
+            for blank in exercise.blanks
+        }
+        marked = mark_exercise(exercise, typed)
+        assert 0 <= marked.points <= 1
+        assert all(
+            m.status != "wrong" for m in marked.marks if m.answer.typed == m.answer.blank.expected
+        )
+        assert all(comments.line(marked, mark) for mark in marked.marks)
+        if marked.diagnosis:
+            assert all(comments.causes(marked, marked.diagnosis, templates()))
+
+
+def test_a_metric_that_rests_on_an_undefined_one_is_undefined():
+    exercise = dealer("classifier-metrics").deal(Random(0))
+    none_found = dict.fromkeys(["TP", "FP"], Fraction(0))
+    assert exercise.run("plain-mean-for-f1", none_found).values["f1"] is None
 
 
 @pytest.mark.parametrize("constant", ["0", "1"])
