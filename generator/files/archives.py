@@ -43,6 +43,15 @@ class Archive:
                 found.append((path, partial(self._read, member, path, max_bytes)))
         return found
 
+    def check_total(self, suffixes: tuple[str, ...], max_bytes: int) -> None:
+        """Refuse at once if the members that are to be read would pass the limit together."""
+        sizes = (m.file_size for m in self._zip.infolist() if m.filename.lower().endswith(suffixes))
+        if sum(size for size in sizes if size <= max_bytes) > MAX_UNPACKED_BYTES:
+            raise InputError(
+                f"{self.path} holds over the limit of {MAX_UNPACKED_BYTES // MEGABYTE:,} MB of "
+                "tables and text. Split it, or unpack it yourself."
+            )
+
     def _read(self, member: zipfile.ZipInfo, path: Path, max_bytes: int) -> bytes:
         if member.file_size > min(max_bytes, MAX_UNPACKED_BYTES - self._used["bytes"]):
             raise InputError(

@@ -11,13 +11,11 @@ from generator.files.worksheet import Worksheet, as_worksheet
 from generator.grading.column_contents import RoleOf, add_by_content
 from generator.grading.columns import Columns, question_id, read_columns
 from generator.grading.entries import Arrival, Cell, Entry, Review, Who
-from generator.grading.sources import Source
+from generator.grading.sources import TABLES, TEXTS, Source
 from generator.grading.times import DateOrder, read_times
 from generator.grading.typed_text import read_lines, text_of_page
 
 NO_ANSWER = "-"
-TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
-TEXTS = (".txt", ".md", ".html", ".htm")
 _LAYOUT = "Head the columns student, blank and answer, or student and the blanks' ids."
 _SPILLED = "The row has more cells than the header. Put answers with commas in quotes."
 
@@ -38,8 +36,8 @@ class Reader:
         content, encoding = source.read(), self.encoding
         if suffix == ".zip":  # any that could be opened is here as its files
             raise InputError(
-                f"{path} is an empty or damaged zip, or lies more than one zip within another. "
-                "Unpack it yourself."
+                f"{path} is a zip that is empty, damaged, too large, or more than one zip within "
+                "another. Unpack it yourself."
             )
         if suffix in (".html", ".htm"):
             content, encoding = text_of_page(decode(content, path, encoding)).encode(), "utf-8"

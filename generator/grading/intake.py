@@ -8,10 +8,10 @@ from pathlib import Path
 from generator.errors import InputError
 from generator.files.canvas import Gradebook
 from generator.files.worksheet import Worksheet
-from generator.grading.answer_files import TABLES, Reader
+from generator.grading.answer_files import Reader
 from generator.grading.entries import Arrival, Entry, Review, Upload, Who
 from generator.grading.register import Register
-from generator.grading.sources import Source, list_sources
+from generator.grading.sources import TABLES, Source, list_sources
 from generator.grading.times import Readings, read_times
 
 

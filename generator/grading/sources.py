@@ -12,6 +12,8 @@ from generator.files.archives import Archive, is_hidden
 from generator.files.text import MEGABYTE, read_bytes
 from generator.grading.entries import Upload, Who
 
+TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
+TEXTS = (".txt", ".md", ".html", ".htm")
 READINGS = "readings.csv"  # in the folder that `scan` writes
 MAX_SENT_BYTES = 20 * MEGABYTE  # of one file in a zip
 _MOODLE = re.compile(r"(?P<name>.*?)_(?P<account>\d+)_assignsubmission_[a-z]+")
@@ -96,6 +98,7 @@ def _in_folder(folder: Path, zips: ExitStack) -> Iterator[Source]:
 
 def _in_zip(archive: Archive, outer: tuple[str, ...]) -> Iterator[Source]:
     """A zip that a student made is opened too, but not a further one inside that."""
+    archive.check_total((*TABLES, *TEXTS), MAX_SENT_BYTES)
     members = archive.members(MAX_SENT_BYTES)
     is_from_canvas = all(_CANVAS.match(path.name) for path, _ in members)
     for member in members:
