@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -56,6 +56,8 @@ class Pile:
         self._layouts = cache(partial(issued_layouts, key_path))
         self.pages = [self._match(page, placed) for page in pages]
         restored = self._restore_last_copies()
+        if not key.has_roster:
+            self._doubt_lone_ids(placed)
         self.extras: dict[Extra, list[Page]] = defaultdict(list)
         self.slots: dict[Slot, list[Matched]] = defaultdict(list)
         for one in self.pages:
@@ -135,6 +137,20 @@ class Pile:
                     self.pages[n] = by_itself
                     restored.add(by_itself.slot)
         return restored
+
+    def _doubt_lone_ids(self, placed: Placements) -> None:
+        """An id on one page only may be a slip for one that lacks just that page."""
+        pages: dict[tuple[str, str], set[int]] = defaultdict(set)
+        for slot in (one.slot for one in self.pages if one.slot):
+            pages[slot[:2]].add(slot.page)
+        for one in self.pages:
+            if not (slot := one.slot) or one.page.id in placed or len(pages[slot[:2]]) > 1:
+                continue
+            for (student, code), have in pages.items():
+                fits = code == slot.code and len(have) > 1 and slot.page not in have
+                if fits and sum(a != b for a, b in zip_longest(student, slot.student)) == 1:
+                    one.state, one.slot, one.guess = State.UNMATCHED, None, slot
+                    one.cause = f"Its id reads {slot.student}, but {student} lacks this page."
 
     def _shared(self) -> set[Slot]:
         """With no roster, the pages whose id is on another version too, or but for its zeros."""

@@ -11,9 +11,9 @@ from generator.scanning.records import NEAR, NUMBER, WRITTEN, Reading
 # The chances that settle a reading. docs/scanning.md has the rates that these give.
 IF_RIGHT = 0.4  # a misreading seldom lands on the key,
 CROSSED_OUT = 0.2  # but the right answer may have been taken back
-IF_WRONG = 0.97
-RIGHT_AFTER_ALL = 0.0005  # most answers are right, so even a slight chance of that counts
-REPEATS = 2  # of one slip by one student, which may then be a way of writing
+IF_WRONG = 0.99
+RIGHT_AFTER_ALL = 0.0001  # most answers are right, so even a slight chance of that counts
+REPEATS = 3  # of one slip by one student, which may then be a way of writing
 FOR_AN_ID = 0.99
 CLOSE = 10  # points from a box, within which writing may be part of its number
 
@@ -61,8 +61,14 @@ def _is_sure(reading: Reading, is_right: bool, would_be_right: Callable[[str], b
         return reading.confidence >= IF_RIGHT and crossed_out <= CROSSED_OUT
     if reading.confidence < IF_WRONG:
         return False
-    also_wrong = sum(c for text, c in rivals if "?" in text or not would_be_right(text))
-    return 1 - reading.confidence - also_wrong <= RIGHT_AFTER_ALL
+    # A text that is not listed has no more chance than the last one that is.
+    unlisted = min(
+        [1 - reading.confidence - sum(reading.rivals.values()), *reading.rivals.values()]
+    )
+    right = sum(
+        chance for text, chance in rivals if NUMBER.fullmatch(text) and would_be_right(text)
+    )
+    return right + unlisted <= RIGHT_AFTER_ALL
 
 
 def _outside(readings: list[Reading], is_right: bool) -> str:

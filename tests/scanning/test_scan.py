@@ -144,6 +144,13 @@ def test_with_no_roster_pages_go_by_the_written_id(tmp_path, tmp_path_factory):
     assert {row["status"] for (student, _), row in rows.items() if not student} == {"check"}
 
 
+def test_an_id_that_slips_on_one_page_makes_no_new_student(tmp_path, tmp_path_factory):
+    room = Classroom(tmp_path, tmp_path_factory, roster=False)
+    pages = room.pages("A", id="2356")[:-1] + room.pages("A", id="2336")[-1:]
+    assert {student for student, _ in room.scan(room.save("all.tif", pages))} == {"2356", ""}
+    assert "2356 lacks this page" in room.page_list[len(pages) - 1]["cause"]
+
+
 def test_another_keys_folder_is_left_alone(room, tmp_path_factory):
     before = room.scan(room.save("ann.png", room.pages(ANN)[:1]))
     other = Classroom(tmp_path_factory.mktemp("other"), tmp_path_factory, roster=False)
