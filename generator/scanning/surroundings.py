@@ -59,6 +59,8 @@ class Surroundings:
         marked = (self.dark[body] > FAINT + PEN_GRAINS * grain) & (expected[body] == 0)
         places = [(_pixels(one.area), one) for one in empty]
         for word in _words(marked, EDGE, top):
+            if any(_gap(word, box) < SPILL + 2 * SLIP for box in self.boxes):
+                continue  # it runs out of that box, and is shown with it
             ours = [pair for pair in places if self._exercise(pair[0]) == self._exercise(word)]
             for _, one in ours:
                 one.is_astray = True

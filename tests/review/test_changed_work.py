@@ -118,6 +118,9 @@ def test_an_extra_sheet_is_marked_with_its_essay(room, essay):
     marker.decide("blank", ANN, "3a", points="2")
     assert result(room, ANN) == ("graded", "5")
     assert "Extra sheet for 3a" in marker.see("/decided")
+    assert run("grade", room.key_path, room.scans, "--format", "md") == 0
+    feedback = min(room.out.glob("grades/feedback/*.md")).read_text("utf-8")
+    assert "![Your extra sheet." in feedback
 
 
 def test_an_unmatched_page_is_placed_only_under_pages(open_room):
