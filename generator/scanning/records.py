@@ -32,6 +32,7 @@ class Reading(BaseModel):
     doubt: str = ""  # why a person must look, however confident the reader is
     area: Area  # with any writing beside it
     clear: float | None = None  # points to writing outside the boxes, up to NEAR, if it is known
+    has_plain_minus: bool = False  # a firm stroke of its own
     is_slashed: bool = False  # a zero with a stroke across it
     is_astray: bool = False  # it is empty, and something is written elsewhere in its exercise
 

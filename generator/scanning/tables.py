@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from generator.files.tables import write_csv
 from generator.scanning.matching import SHARED, Matched, Pile, Slot
 from generator.scanning.records import READINGS, Reading, State, picture_name
-from generator.scanning.trust import REPEATED, REPEATS, settle, slip
+from generator.scanning.trust import REPEATED, is_habit, settle, slip
 
 PAGE_LIST = "pages.csv"
 
@@ -43,9 +43,12 @@ def _with_repeats(pile: Pile, found: list[Row]) -> list[Row]:
     blanks = {code: _blanks(pile, code) for code in {row.code for row in found}}
     slips = [row.answer and slip(row.answer, blanks[row.code][row.blank]) for row in found]
     counts = Counter((row.student, one) for row, one in zip(found, slips, strict=True) if one)
+    uses = Counter(
+        (r.student, c) for r in found for c in {"", *blanks[r.code][r.blank]["expected"]}
+    )
     return [
         row._replace(status="check", reason=REPEATED)
-        if counts[row.student, one] >= REPEATS and not row.reason
+        if one and not row.reason and is_habit(counts[row.student, one], uses[row.student, one[0]])
         else row
         for row, one in zip(found, slips, strict=True)
     ]

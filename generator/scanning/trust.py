@@ -11,9 +11,9 @@ from generator.scanning.records import NEAR, NUMBER, WRITTEN, Reading
 # The chances that settle a reading. docs/scanning.md has the rates that these give.
 IF_RIGHT = 0.4  # a misreading seldom lands on the key,
 CROSSED_OUT = 0.2  # but the right answer may have been taken back
-IF_WRONG = 0.99
-RIGHT_AFTER_ALL = 0.0001  # most answers are right, so even a slight chance of that counts
-REPEATS = 3  # of one slip by one student, which may then be a way of writing
+IF_WRONG = 0.997
+RIGHT_AFTER_ALL = 0.001  # most answers are right, so even a slight chance of that counts
+RARE = 20  # blanks of a sheet, if no more than this have the character
 FOR_AN_ID = 0.99
 CLOSE = 10  # points from a box, within which writing may be part of its number
 
@@ -45,7 +45,7 @@ def settle(readings: list[Reading], blank: dict[str, Any]) -> tuple[str, str]:
     is_right = _is_right(answer, blank)
     if outside := _outside(readings, is_right):
         return answer, outside
-    if not is_right and any(_is_right(other, blank) for other in _with_another_sign(texts)):
+    if not is_right and any(_is_right(other, blank) for other in _with_another_sign(readings)):
         return answer, "Look closely at the sign."
     are_sure = (
         _is_sure(one, is_right, lambda text, n=n: _is_right(_with(texts, n, text), blank))
@@ -93,9 +93,12 @@ def _with(texts: list[str], n: int, text: str) -> str:
     return _joined([*texts[:n], text, *texts[n + 1 :]])
 
 
-def _with_another_sign(texts: list[str]) -> Iterator[str]:
-    """The answer with each entry's sign changed in turn."""
+def _with_another_sign(readings: list[Reading]) -> Iterator[str]:
+    """The answer with each sign changed in turn, but for a minus that is beyond mistaking."""
+    texts = [one.text for one in readings]
     for n, text in enumerate(texts):
+        if readings[n].has_plain_minus:
+            continue
         turned = text[1:] if text[0] == "-" else f"-{text.lstrip('+')}"
         yield _with(texts, n, turned)
 
@@ -119,6 +122,11 @@ def slip(answer: str, blank: dict[str, Any]) -> tuple[str, str] | None:
     changes = [(expected[a:b], answer[c:d]) for step, a, b, c, d in steps if step != "equal"]
     is_one = len(set(changes)) == 1 and max(map(len, changes[0])) == 1
     return changes[0] if is_one and not _is_right(answer, blank) else None
+
+
+def is_habit(slips: int, uses: int) -> bool:
+    """Whether one slip is so common, among the uses of its character, as to be a way of writing."""
+    return slips >= (2 if uses <= RARE else 3)
 
 
 def written_id(digits: list[Reading]) -> tuple[str, bool]:

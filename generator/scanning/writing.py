@@ -82,6 +82,7 @@ def read_box(patch: Patch) -> Reading:
         rivals=rivals,
         doubt=doubt,
         area=patch.area,
+        has_plain_minus=text[:1] == "-" and _starts_with_minus(ours, inside & (dark > 0.6 * pen)),
         is_slashed=text == "0" and is_slashed(ours),
     )
 
@@ -132,6 +133,15 @@ def _is_minus(mark: np.ndarray, digits: np.ndarray) -> bool:
     x, y, width, height = cv2.boundingRect(mark.astype(np.uint8))
     left, top, _, tall = cv2.boundingRect(digits.astype(np.uint8))
     return width >= FLAT * height and x < left and top < y < top + tall
+
+
+def _starts_with_minus(ours: np.ndarray, firm: np.ndarray) -> bool:
+    """Whether a flat stroke comes first, as dark as the rest, and clear of it and the outline."""
+    _, labels, sizes, _ = cv2.connectedComponentsWithStats(ours.astype(np.uint8))
+    first = 1 + sizes[1:, 0].argmin()
+    mark, rest = labels == first, ours & (labels != first)
+    is_firm = (mark & firm).any(0).sum() >= max(SHORTEST, 0.7 * sizes[first, 2])
+    return bool(is_firm and _is_minus(mark, rest))
 
 
 def _as_ink(dark: np.ndarray, strokes: np.ndarray, grain: float) -> np.ndarray:

@@ -7,7 +7,7 @@ import pytest
 
 from generator.scanning.pictures import clippings
 from generator.scanning.reader import MODEL, spellings
-from generator.scanning.records import NEAR, Reading
+from generator.scanning.records import NEAR, Reading, read_pages
 from generator.scanning.strikes import STRUCK, allow_slashed_zeros, is_struck
 from generator.scanning.trust import REPEATED, settle
 from handwriting import papers
@@ -105,11 +105,22 @@ def test_a_pale_minus_beside_dark_digits_is_read_and_shown_to_a_person(room):
     ("texts", "expected", "decimals"),
     [(["1.5"], "-1.5", None), (["-0.33"], "0.3333", 2), (["1", "1/2"], "(1, -0.5)", None)],
 )
-def test_the_keys_negative_is_never_settled(texts, expected, decimals):
+def test_the_keys_negative_is_not_settled_by_the_network_alone(texts, expected, decimals):
     readings = [Reading(text=text, area=(0, 0, 1, 1), clear=NEAR) for text in texts]
     kind = "vector" if texts[1:] else "number"
     answer, reason = settle(readings, {"kind": kind, "expected": expected, "decimals": decimals})
     assert answer.strip("()").split(", ") == texts and "sign" in reason
+
+
+@pytest.mark.parametrize(
+    ("grey", "right", "is_plain"), [(30, 15, True), (150, 15, False), (30, 27, False)]
+)
+def test_a_minus_is_plain_only_if_it_is_dark_and_stands_apart(room, grey, right, is_plain):
+    pages, box = room.pages(ANN, {}), room.box(ANN, "4a")
+    put(pages, box, "8", 20, 6, 14)
+    stroke(pages, box, (7 / box.width, 0.5), (right / box.width, 0.5), grey=grey)
+    room.scan(room.save("ann.png", [pages[box.page - 1]]))
+    assert read_pages(room.scans)[0].blanks["4a"][0].has_plain_minus == is_plain
 
 
 @pytest.mark.parametrize("has_pdf", [True, False])
@@ -200,11 +211,11 @@ def test_an_empty_box_waits_if_anything_is_written_in_its_exercise(room, device)
 
 @pytest.mark.parametrize(
     ("text", "rivals", "is_settled"),
-    [("7", {"9": 0.01}, True), ("7", {"1": 0.01}, False), ("7", {"1.0": 0.01}, False),
+    [("7", {"9": 0.002}, True), ("7", {"1": 0.002}, False), ("7", {"1.0": 0.002}, False),
      ("7", {}, False), ("1", {"7": 0.4}, True), ("1", {"?": 0.4}, False)],
 )  # fmt: skip
 def test_what_else_it_may_be_decides_who_looks(text, rivals, is_settled):
-    confidence = 1 - (sum(rivals.values()) or 0.01)
+    confidence = 1 - (sum(rivals.values()) or 0.002)
     reading = Reading(
         text=text, confidence=confidence, rivals=rivals, area=(0, 0, 1, 1), clear=NEAR
     )
