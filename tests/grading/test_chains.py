@@ -62,6 +62,17 @@ def test_a_dash_that_agrees_with_the_key_stands_though_rounding_tipped_a_tie():
     assert status(exercise, "0.1,-,117,", "w1") == "wrong"
 
 
+def test_a_dash_earns_nothing_unless_some_value_is_right():
+    assert status(chain(w1="w + c", **WORK), "-,500,", "w1") == "empty"
+
+
+@pytest.mark.parametrize(
+    ("updates", "earned"), [(",", "empty"), (",-", "follows"), ("77,", "follows")]
+)
+def test_an_empty_box_after_a_skipped_update_means_giving_up(updates, earned):
+    assert status(chain(w1="w + d", w2="w1 + c", **WORK), f"{updates},117,52", "w2") == earned
+
+
 def test_nothing_follows_from_a_division_by_zero():
     assert statuses(chain(p="a - 5", q="1/p"), "0", "9") == "wrong wrong"
 

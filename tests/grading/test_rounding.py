@@ -76,6 +76,19 @@ def test_a_written_value_may_stand_for_a_longer_one():
     assert reach("1 3 6", {"s": "0.9"}, s="a/b", y="s*c") == 6
 
 
+def test_a_product_of_a_rounded_value_may_be_rounded_though_it_looks_short():
+    assert reach("1 3 2 3", {"s": "0.333"}, s="a/b", y="s*c*d") == 4 + 3
+
+
+def test_at_a_corner_the_steeper_side_counts():
+    assert reach("1 3 -0.333", {"s": "0.333"}, s="a/b", y="Max(-s, c)") == 2 / 3
+
+
+@pytest.mark.parametrize(("written", "formula"), [("1e400", "s**2"), ("0", "sqrt(s)")])
+def test_an_absurd_value_has_no_leeway(written, formula):
+    assert reach("1 3", {"s": written}, s="a/b", y=formula) == 0
+
+
 def test_where_exact_values_are_asked_only_a_rounded_answer_blurs_the_next():
     assert reach("0.11 0.13 7", decimals=None, y="a*b*c") == 0
     assert reach("1 16 6", {"s": "0.063"}, None, s="a/b", y="s*c") == 6
