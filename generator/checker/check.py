@@ -1,6 +1,5 @@
 """The checker's public functions."""
 
-import re
 from collections.abc import Mapping
 from contextlib import suppress
 from fractions import Fraction
@@ -19,7 +18,6 @@ from generator.checker.values import NoValue, Point, as_fraction
 
 KINDS = ("number", "vector", "expression", "equation", "inequality")
 NUMERIC = KINDS[:2]
-_STRAY = re.compile(r"^\s*[A-Za-z][/:.)]\s|(?<=\d)[fF]\s*$")  # "R/ 2" for a reply, or C's 2.0f
 _RELATION_SIGNS = {"equation": ("=",), "inequality": ("<", ">", "≤", "≥")}
 
 
@@ -58,10 +56,6 @@ def check_answer(
         return Result(Verdict.incorrect, error.explain(answer))
     except Unreadable as error:
         return Result(Verdict.unreadable, error.explain(answer))
-    if kind == "number" and readings[0].variables and (bare := _STRAY.sub(" ", answer)) != answer:
-        is_right = check_answer(expected, bare, kind, decimals, evaluated=True).verdict == "correct"
-        if is_right:  # as in 0.5f: a person can tell whether the letter means anything
-            return Result(Verdict.unreadable, results[0].cause)
     return results[0]
 
 

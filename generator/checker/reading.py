@@ -20,10 +20,13 @@ from generator.checker.values import check_sizes
 
 # Most answers are like this, so a class that types nothing else never waits for Lark to load.
 _PLAIN_DECIMAL = re.compile(r"\s*(-?)(([0-9]{1,50})(?:\.([0-9]{1,50}))?)\s*")
-# Further readings: a decimal in British print, and a value given in two ways.
+# Further readings: a decimal in British print, a value given in two ways, C's float, and a
+# reply marked R/ as in Spanish.
 _ALSO_READ_AS = [
     (re.compile(r"\s*([-−–]?[0-9]+)·([0-9]+)\s*"), r"\1.\2"),
     (re.compile(r"(.*[0-9]%?) \(([-−]?[0-9][0-9./]*%?)\)\s*"), r"\1 = \2"),
+    (re.compile(r"\s*(-?[0-9]*\.[0-9]+)[fF]\s*"), r"\1"),
+    (re.compile(r"\s*R/+ (.+)"), r"\1"),
 ]
 
 

@@ -192,6 +192,6 @@ def test_a_function_s_power_cannot_be_read_as_its_argument_s(typed, shown):
 
 
 @pytest.mark.parametrize("typed", ["{}f", "R/ {}"])
-def test_a_right_number_with_a_stray_letter_goes_to_a_person(typed):
-    assert check_answer("-0.48", typed.format("-0.48")).verdict == "unreadable"
-    assert check_answer("-0.48", typed.format("0.48")).verdict == "incorrect"
+def test_a_letter_that_only_dresses_a_number_is_passed_over(typed):
+    assert check_answer("-0.48", typed.format("-0.48")).verdict == "correct"
+    assert read_numbers(typed.format("1.96")) == [Fraction("1.96")]  # so it is followed through
