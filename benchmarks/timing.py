@@ -16,10 +16,6 @@ import psutil
 HERE = Path(__file__).resolve().parent
 
 
-class Refused(Exception):
-    """The command did not do the work."""
-
-
 class Cost(NamedTuple):
     elapsed: float
     cpu: float
@@ -34,7 +30,7 @@ def timed(*command: object, folder: Path | str = HERE.parent, watch_memory: bool
         with suppress(subprocess.TimeoutExpired):
             process.wait(0.5)
     if process.wait():
-        raise Refused(command)
+        raise SystemExit(f"This failed: {command}")
     after = os.times()
     cpu = (
         after.children_user + after.children_system - before.children_user - before.children_system

@@ -2,12 +2,11 @@
 
 import tomllib
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from random import Random
 
 from benchmarks.commands import SHEET, answers, change_one_answer, roster
-from benchmarks.timing import HERE, Cost, Refused, ours
+from benchmarks.timing import HERE, Cost, ours
 from generator.exercises.registry import Registry
 
 SHIPPED = HERE.parent / "templates/sheets"
@@ -20,8 +19,7 @@ def _trip(work: Path, sheet: Path, students: int) -> Iterator[tuple[str, Cost]]:
     yield "build", ours(*build, roster(work, students))
     yield "one more student", ours(*build, roster(work, students + 1))
     for system in ("moodle", "canvas"):
-        with suppress(Refused):  # the command has said what the system cannot hold
-            yield f"export to {system}", ours("export", key, "--to", system)
+        yield f"export to {system}", ours("export", key, "--to", system)
     typed = answers(key, students)
     yield "marks alone", ours("grade", key, typed, "--feedback=none", "--out", out / "marks")
     yield "marks and feedback", ours("grade", key, typed)
@@ -54,8 +52,7 @@ def sheets(work: Path) -> Iterator[str]:
     for sheet in (*(SHIPPED / f"{n}.toml" for n in ("quiz", "homework", "exam", "own")), drawn):
         preview = ours("build", sheet, "--preview", "--out", work / "preview")
         yield f"{sheet.stem}, preview: {preview.elapsed:.1f} s"
-        with suppress(Refused):  # it has found a fault, and said which
-            yield f"{sheet.stem}, check: {ours('check', sheet).elapsed:.1f} s"
+        yield f"{sheet.stem}, check: {ours('check', sheet).elapsed:.1f} s"
         yield from _growth(work, sheet, 30)
 
 
