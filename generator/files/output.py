@@ -130,6 +130,14 @@ class OutputFolder:
                     _sync_folder(path.parent)
         self._manifest.digests.update({key: {digest} for key, digest in digests.items()})
 
+    def put_aside(self, files: Mapping[str, bytes]) -> Callable[[], None]:
+        """Keep files out of sight, and out of memory. Returns a function that writes them."""
+        places = {name: self._drafts / f"aside-{_digest(name.encode())}" for name in files}
+        for name, place in places.items():
+            with _reporting(self.root / name):
+                _write_draft(place, files[name], durable=False, private=True)
+        return lambda: self.write_all({name: place.read_bytes() for name, place in places.items()})
+
     def remove(self, name: str | Path) -> None:
         """Delete a file of ours, if it is there. Any other file is refused."""
         self.check([name])

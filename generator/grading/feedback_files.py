@@ -1,7 +1,7 @@
 """Write the feedback that has changed, and the files that carry it to the whole class."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -62,29 +62,44 @@ def _seal(common: bytes, job: Job) -> str:
 
 
 class FeedbackFolder:
-    def __init__(self, out: OutputFolder, common: bytes, jobs: Sequence[Job]) -> None:
-        """`common` stands for all that shapes everyone's feedback."""
-        self.out = out
+    """New feedback is put aside until the marks are written, so that the two never disagree."""
+
+    def __init__(self, out: OutputFolder, common: bytes, mode: str, jobs: Sequence[Job]) -> None:
+        """`common` stands for all that shapes everyone's feedback.
+
+        The mode "none" makes none, and keeps what still holds from either other mode.
+        """
+        self._aside: dict[str, tuple[list[str], Callable[[], None]]] = {}
+        self.out, self._is_wanted = out, mode != "none"
         known = json.loads((out.root / LEDGER).read_bytes()) if out.owns(LEDGER) else {}
-        self._seals = {job.stem: _seal(common, job) for job in jobs}
-        self._files: dict[str, list[str]] = {
-            stem: names
+        self._seals = {job.stem: _seal(common, job) + mode * self._is_wanted for job in jobs}
+        self._ledger: dict[str, tuple[str, list[str]]] = {
+            stem: (old, names)
             for stem, (old, names) in known.items()
-            if old == self._seals.get(stem) and all(map(out.owns, names))
+            if stem in self._seals
+            and old.startswith(self._seals[stem])
+            and all(map(out.owns, names))
         }
+        self._is_unchanged = self._ledger.keys() == known.keys() == self._seals.keys()
+        self.to_make = self._seals.keys() - self._ledger.keys() if self._is_wanted else set()
+
+    def put_aside(self, stem: str, files: Mapping[str, bytes]) -> None:
+        self._aside[stem] = list(files), self.out.put_aside(files)
+
+    def remove_stale(self) -> None:
         self._record()  # so that after a kill no old seal stands for a new file
+        kept = {name for _, names in self._ledger.values() for name in names}
+        for prefix in () if self._is_unchanged else ("feedback/", *CLASS_FILES):
+            self.out.remove_all_but(kept, prefix)
 
-    def is_up_to_date(self, stem: str) -> bool:
-        return stem in self._files
-
-    def write(self, stem: str, files: Mapping[str, bytes]) -> None:
-        self.out.write_all(files)
-        self._files[stem] = list(files)
-
-    def finish(self, people: Sequence[Recipient], formats: Sequence[str]) -> list[str]:
-        """Remove what is out of date, and write the files for the class. Returns their names."""
+    def publish(self, people: Sequence[Recipient], formats: Sequence[str]) -> list[str]:
+        """Write what was put aside, and the files for the class. Returns the names of those."""
+        if not self._is_wanted:
+            return []
+        for stem, (names, write) in self._aside.items():
+            write()
+            self._ledger[stem] = self._seals[stem], names
         self._record()
-        self.out.remove_all_but({n for names in self._files.values() for n in names}, "feedback/")
         final = [one for one in people if one.grade.has_marks and one.is_final]
         ending = next(name for name in ("pdf", "html", *formats) if name in formats)
         names = []
@@ -96,8 +111,7 @@ class FeedbackFolder:
         return names
 
     def _record(self) -> None:
-        ledger = {stem: (self._seals[stem], names) for stem, names in self._files.items()}
-        self.out.write(LEDGER, json.dumps(ledger).encode())
+        self.out.write(LEDGER, json.dumps(self._ledger).encode())
 
     def _class_files(self, final: list[Recipient], ending: str) -> Iterator[tuple[str, bytes]]:
         def path(one: Recipient) -> str:
@@ -125,8 +139,3 @@ class FeedbackFolder:
             ]
             if files:
                 yield f"{system}-feedback.zip", write_zip(files)
-
-
-def remove_feedback(out: OutputFolder) -> None:
-    for prefix in ("feedback/", *CLASS_FILES):
-        out.remove_all_but((), prefix)

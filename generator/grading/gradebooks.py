@@ -20,7 +20,6 @@ from generator.sheets.key import Key
 PLACES = 4
 WORKSHEET = "moodle-worksheet.csv"
 _CHANGES = ["regrade", "student", "column", "before", "after"]
-KEPT_BOOKS = ("grades.csv", "changes.csv")  # read before they are replaced
 _LONGEST_CELL = 2_000
 
 Rows = list[list[Any]]
@@ -45,7 +44,7 @@ class Gradebooks:
     ) -> tuple[list[list[str]], list[str]]:
         """Returns what has changed, and the names of the files for course systems."""
         rows = self._rows()
-        folder.check(KEPT_BOOKS)
+        folder.check(["grades.csv", "changes.csv"])
         changes, files = _changes(folder, rows)
         imports = {"canvas.csv": self._canvas(), "moodle.csv": self._moodle()}
         if worksheet:
@@ -155,7 +154,7 @@ def _changes(folder: OutputFolder, rows: Rows) -> tuple[list[list[str]], dict[st
             (str(row[0]), name): str(cell)
             for row in body
             for name, cell in zip(header, row, strict=True)
-            if name in ("score", "max") or name.startswith("exercise")
+            if name in ("score", "max", "late score") or name.startswith("exercise")
         }
 
     earlier, journal = folder.root / "grades.csv", folder.root / "changes.csv"

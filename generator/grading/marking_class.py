@@ -21,11 +21,11 @@ def mark_class(
     policy: Policy,
     jobs: Sequence[Job],
     marks: RememberedMarks,
-    feedback: FeedbackFolder | None,
+    feedback: FeedbackFolder,
     draft: Drafter,
     workers: Workers,
 ) -> list[Best]:
-    stale = {job.stem for job in jobs if feedback and not feedback.is_up_to_date(job.stem)}
+    stale = feedback.to_make
     changed = [
         (job, job.stem in stale)
         for job in jobs
@@ -35,8 +35,8 @@ def mark_class(
     results = workers.map(partial(_mark, context, policy, draft), changed, "Marking")
     for (job, wants_feedback), (best, files) in zip(changed, results, strict=True):
         marks.keep(job.stem, best)
-        if feedback and wants_feedback:
-            feedback.write(job.stem, files)
+        if wants_feedback:
+            feedback.put_aside(job.stem, files)
     return marks.finish()
 
 

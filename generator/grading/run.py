@@ -17,7 +17,7 @@ from generator.grading.collecting import collect
 from generator.grading.entries import Review
 from generator.grading.feedback import draft_feedback
 from generator.grading.feedback_files import FeedbackFolder, Job, Recipient
-from generator.grading.gradebooks import KEPT_BOOKS, Gradebooks
+from generator.grading.gradebooks import Gradebooks
 from generator.grading.handwriting import Clipping
 from generator.grading.marking_class import mark_class
 from generator.grading.overrides import NAME, read_decisions
@@ -89,15 +89,12 @@ def grade(
         common = digest_of_sources(context, list(formats)) + repr(policy).encode()
         stems = feedback_files.stems(collected.submissions)
         work = dict(zip(stems, collected.submissions, strict=True))
-        scans = {} if feedback == "none" else _handwriting(intake.scans)
+        scans = _handwriting(intake.scans)
         jobs = [Job(stem, one, scans.get(one.student.student, {})) for stem, one in work.items()]
-        folder.check(KEPT_BOOKS)  # so that feedback is not changed without them
-        written = (
-            None if feedback == "none" else FeedbackFolder(folder, common + feedback.encode(), jobs)
-        )
+        folder_of_feedback = FeedbackFolder(folder, common, feedback, jobs)
         remembered = RememberedMarks(folder, common, work)
         draft = partial(draft_feedback, context, policy, formats, feedback == "marks")
-        best = mark_class(context, policy, jobs, remembered, written, draft, workers)
+        best = mark_class(context, policy, jobs, remembered, folder_of_feedback, draft, workers)
         workers.stop()
         grades = [one for one, _ in best]
         shown = [s.attempts[n] for s, (_, n) in zip(collected.submissions, best, strict=True)]
@@ -106,12 +103,13 @@ def grade(
             grades, [one.uploads for one in shown], issued, maximum, intake.gradebook
         )
         changes, names = books.write(folder, reviews, intake.worksheet)
+        folder_of_feedback.remove_stale()
         folder.write(SOURCES, json.dumps(record).encode())
-        folder.write_all(report_files(context, formats, grades, sample, maximum))
-        if written:
-            names += written.finish(list(map(Recipient, stems, shown, grades)), formats)
-        elif changes:  # what is left from an earlier run is out of date
-            feedback_files.remove_feedback(folder)
+        report = report_files(context, formats, grades, sample, maximum)
+        for prefix in ("report.", "figures/report-"):  # in the formats of an earlier run
+            folder.remove_all_but(report, prefix)
+        folder.write_all(report)
+        names += folder_of_feedback.publish(list(map(Recipient, stems, shown, grades)), formats)
     files = [folder.root / name for name in names]
     return Graded(
         *(folder.root, grades, maximum, reviews, changes, feedback, intake.marked_by_hand),

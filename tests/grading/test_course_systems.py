@@ -290,3 +290,52 @@ def test_only_changed_feedback_is_made_again(course, monkeypatch):
     assert list(changed) == ["2-Bo-Sample.md"] and b"Oral" in changed["2-Bo-Sample.md"]
     course.grade(path, feedback="marks")
     assert len(drafted) == 8
+
+
+MARK_ANN = '[[mark]]\nstudent = 1\nquestion = 1\npoints = 0\nreason = "Oral"'
+
+
+def test_a_refused_run_changes_no_feedback(course):
+    path = zipped(course, {f"{who}.csv": saved(course, who) for who in (ANN, BO)})
+    course.grade(path, feedback="full")
+    first = course.files("grades/feedback")
+    course.override(MARK_ANN)
+    (course.out / "grades/canvas.csv").write_text("my own")
+    with pytest.raises(InputError, match=r"canvas\.csv"):
+        grade(course.key_path, path, formats=["md"], feedback="full")
+    assert course.files("grades/feedback") == first
+
+
+def test_annotated_feedback_is_kept_and_holds_up_no_marks(course):
+    path = zipped(course, {f"{who}.csv": saved(course, who) for who in (ANN, BO)})
+    course.grade(path, feedback="full")
+    own, marks = (
+        course.out / "grades/feedback" / min(course.files("grades/feedback")),
+        course.out / "grades/grades.csv",
+    )
+    own.write_text("Well done")
+    before = marks.read_bytes()
+    course.override(MARK_ANN)
+    with pytest.raises(InputError, match=own.name):
+        grade(course.key_path, path, formats=["md"], feedback="full")
+    assert own.read_text() == "Well done" and marks.read_bytes() != before
+    assert not (course.out / "grades/mail-merge.csv").exists()
+
+
+def test_grading_without_feedback_keeps_only_what_still_holds(course):
+    path = zipped(course, {f"{who}.csv": saved(course, who) for who in (ANN, BO)})
+    course.grade(path, feedback="full")
+    first, merge = course.files("grades/feedback"), course.out / "grades/mail-merge.csv"
+    course.grade(path, feedback="none")
+    assert course.files("grades/feedback") == first and merge.exists()
+    course.override(MARK_ANN)
+    (course.out / "grades/grades.csv").unlink()  # so that no change can be seen
+    course.grade(path, feedback="none")
+    assert list(course.files("grades/feedback")) == ["2-Bo-Sample.md"] and not merge.exists()
+
+
+def test_a_report_in_another_format_is_removed(course):
+    path = zipped(course, {f"{ANN}.csv": saved(course, ANN)})
+    for format in ("md", "html"):
+        grade(course.key_path, path, formats=[format])
+    assert [one.name for one in (course.out / "grades").rglob("report*")] == ["report.html"]
