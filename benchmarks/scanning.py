@@ -23,7 +23,7 @@ from generator.scanning.run import scan
 from handwriting import measure, papers, unipen
 from handwriting.drawn import drawn
 
-PAGES_EACH = 6  # of the sample exam
+PAGES_EACH = 5  # of the sample exam, at least
 DECISIONS = 60  # that are timed
 PEN_SIGNS = {"-": (0.6, 0), ".": (0.03, 0.03), ",": (-0.1, 0.3), "/": (-0.5, 1.2)}  # right and down
 
@@ -59,6 +59,8 @@ def prepared(work: Path, pages: int) -> tuple[Path, Path]:
         page = pdf.add_blank_page(page_size=(width * 72 / 200, height * 72 / 200))
         page.add_resource(image, pikepdf.Name.XObject, pikepdf.Name.Scan)
         page.contents_add(f"{width * 72 / 200} 0 0 {height * 72 / 200} 0 0 cm /Scan Do".encode())
+    if len(pdf.pages) < pages:
+        raise SystemExit(f"The sample exam no longer has {PAGES_EACH} pages.")
     pdf.save(work / "scans.pdf")
     return key, work / "scans.pdf"
 

@@ -141,8 +141,8 @@ class Pile:
     def _doubt_lone_ids(self, placed: Placements) -> None:
         """An id on one page only may be a slip for one that lacks just that page."""
         pages: dict[tuple[str, str], set[int]] = defaultdict(set)
-        for slot in (one.slot for one in self.pages if one.slot):
-            pages[slot[:2]].add(slot.page)
+        for known in (one.slot for one in self.pages if one.slot):
+            pages[known[:2]].add(known.page)
         for one in self.pages:
             if not (slot := one.slot) or one.page.id in placed or len(pages[slot[:2]]) > 1:
                 continue

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
+from functools import partial
 from typing import Any
 
 from generator.checker import Verdict, check_answer
@@ -47,11 +48,12 @@ def settle(readings: list[Reading], blank: dict[str, Any]) -> tuple[str, str]:
         return answer, outside
     if not is_right and any(_is_right(other, blank) for other in _with_another_sign(readings)):
         return answer, "Look closely at the sign."
-    are_sure = (
-        _is_sure(one, is_right, lambda text, n=n: _is_right(_with(texts, n, text), blank))
-        for n, one in enumerate(readings)
-    )
-    return answer, "" if all(are_sure) else UNSURE
+
+    def would_be_right(n: int, text: str) -> bool:
+        return _is_right(_with(texts, n, text), blank)
+
+    sure = (_is_sure(one, is_right, partial(would_be_right, n)) for n, one in enumerate(readings))
+    return answer, "" if all(sure) else UNSURE
 
 
 def _is_sure(reading: Reading, is_right: bool, would_be_right: Callable[[str], bool]) -> bool:

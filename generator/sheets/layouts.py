@@ -47,10 +47,11 @@ def issued_layouts(key_path: Path, code: str) -> dict[str, Layout]:
 
 def _is_sound(layout: Layout) -> bool:
     boxes = (*layout.boxes, *layout.id_boxes)
-    places = (Rect(0, 0, layout.width, layout.height), *layout.marks.values(), *boxes)
+    places = [Rect(0, 0, layout.width, layout.height), *layout.marks.values()]
+    places += [Rect(*box[3:]) for box in boxes]
     return (
-        all(0 <= n < _LONGEST for place in places for n in place[-4:])
-        and all(min(place[-2:]) >= 1 for place in places)
+        all(0 <= n < _LONGEST for place in places for n in place)
+        and all(min(place.width, place.height) >= 1 for place in places)
         and all(isinstance(n, int) for n in (layout.pages, *(box.page for box in boxes)))
         and all(isinstance(box.blank, str) and isinstance(box.option, str | None) for box in boxes)
     )

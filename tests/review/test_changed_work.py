@@ -91,6 +91,15 @@ def test_one_id_on_two_versions_or_but_for_a_zero_is_noticed(open_room, version,
     assert result(room, "2356") == ("graded", "3")
 
 
+def test_a_page_under_a_misread_id_can_be_moved(open_room):
+    room = open_room
+    room.scan(room.save("all.tif", room.pages("A", id="2356")[:-1] + room.pages("A", id="42")[-1:]))
+    marker = Marker(room)
+    assert marker.see("/pages").count("Is its id read rightly?") == 1
+    marker.decide("page", page_ids(marker, "all.tif")[-1], student="2356", code="A", page="3")
+    assert result(room, "2356") == ("graded", "3")
+
+
 def test_a_second_scan_of_the_same_paper_needs_no_click(room):
     pages = room.pages(ANN, room.answers(ANN) | {"3a": "No line"})
     room.scan(room.save("first.tif", pages))
