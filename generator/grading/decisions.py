@@ -26,33 +26,26 @@ DISPUTED = "Markers differ. Choose in review, under Submissions."
 Topic = tuple[str, ...]
 Value = dict[str, Any]
 
-# Each list of the file: the topic that its entries are about, and the fields that name it.
+
+class Listing(NamedTuple):
+    """One list of the file."""
+
+    about: str
+    names: tuple[str, ...]  # the fields that name an entry's topic
+    shapes: list[dict[str, Any]]  # the other fields that it may have, besides "on"
+
+
+_PAPER = {"student": str, "code": str}
 LISTS = {
-    "answer": ("blank", "student", "blank"),
-    "mark": ("blank", "student", "question"),
-    "release": ("release", "student"),
-    "sheet": ("sheet", "student"),
-    "extension": ("extension", "student"),
-    "received": ("received", "student"),
-    "owner": ("owner", "file", "row"),
-    "alias": ("alias", "written"),
-    "page": ("page", "id"),
-}
-_LENGTHS = {names[0]: len(names) for names in LISTS.values()}  # of a topic
-# The fields that a value may have, by what its topic is about, besides "on".
-_SHAPES: dict[str, list[dict[str, Any]]] = {
-    "blank": [{"answer": str}, {"points": int | float, "reason": str}],
-    "release": [{}],
-    "sheet": [{"code": str}],
-    "extension": [{"due": str}],
-    "received": [{"time": str}],
-    "owner": [{"student": str}],
-    "alias": [{"student": str}],
-    "page": [
-        {},
-        {"student": str, "code": str, "page": int},
-        {"student": str, "code": str, "blank": str},
-    ],
+    "answer": Listing("blank", ("student", "blank"), [{"answer": str}]),
+    "mark": Listing("blank", ("student", "question"), [{"points": int | float, "reason": str}]),
+    "release": Listing("release", ("student",), [{}]),
+    "sheet": Listing("sheet", ("student",), [{"code": str}]),
+    "extension": Listing("extension", ("student",), [{"due": str}]),
+    "received": Listing("received", ("student",), [{"time": str}]),
+    "owner": Listing("owner", ("file", "row"), [{"student": str}]),
+    "alias": Listing("alias", ("written",), [{"student": str}]),
+    "page": Listing("page", ("id",), [{}, _PAPER | {"page": int}, _PAPER | {"blank": str}]),
 }
 
 
@@ -91,7 +84,7 @@ class Decisions:
     def _load(self, table: dict[str, Any], path: Path) -> None:
         if table.get("class", self.class_id) != self.class_id:
             raise InputError(f"{path} was made for other sheets than this key's. Move it away.")
-        for name, (about, *fields) in LISTS.items():
+        for name, (about, fields, _) in LISTS.items():
             for entry in table.get(name, []):
                 value = dict(entry)
                 self.values[about, *(str(value.pop(field)) for field in fields)] = value
@@ -104,7 +97,7 @@ class Decisions:
         lists: dict[str, list[Any]] = defaultdict(list)
         for (about, *names), value in sorted(self.values.items()):
             name = about if about != "blank" else "answer" if "answer" in value else "mark"
-            entry: Value = dict(zip(LISTS[name][1:], names, strict=True)) | value
+            entry: Value = dict(zip(LISTS[name].names, names, strict=True)) | value
             if name == "owner":
                 entry["row"] = int(names[1])
             lists[name].append(entry)
@@ -176,9 +169,11 @@ def _is_whole(topic: Topic, value: Value) -> bool:
     texts = [*topic, value.get("on", ""), *(one for one in value.values() if isinstance(one, str))]
     "".join(texts).encode()  # which fails for anything but text
     fields = value.keys() - ({"on"} if topic[0] != "page" else set())
-    return len(topic) == _LENGTHS[topic[0]] and any(
+    return any(
         shape.keys() == fields and all(isinstance(value[name], shape[name]) for name in shape)
-        for shape in _SHAPES[topic[0]]
+        for about, names, shapes in LISTS.values()
+        if (about, len(names)) == (topic[0], len(topic) - 1)
+        for shape in shapes
     )
 
 

@@ -69,7 +69,7 @@ class _Change(BaseModel):
 @site.post("/decide")
 def decide() -> Any:
     """Takes only JSON, which a form on another site cannot send."""
-    shapes = {(about, len(fields) + 1) for about, *fields in LISTS.values()}
+    shapes = {(about, len(fields) + 1) for about, fields, _ in LISTS.values()}
     try:
         changes = [_Change.model_validate(one) for one in request.get_json()]
         if not all(one.topic and (one.topic[0], len(one.topic)) in shapes for one in changes):
