@@ -117,23 +117,12 @@ class OwnRun:
                 continue
             if mark.status is Status.RIGHT or self._is_unchanged_in_key(mark):
                 mark.status, passed_on[name] = Status.RIGHT, frozenset()
-            elif self.agrees(mark, step.result) and not self._is_a_small_mistake(mark):
+            elif self.agrees(mark, step.result) and not self.leeway.is_out_of_reach(step):
                 mark.status = Status.FOLLOWS if self.upstream[name] else Status.RIGHT
             else:
                 mark.status = Status.WRONG if mark.answer.typed else Status.EMPTY
                 passed_on[name] |= {name}
             passed_on |= {entry.name: passed_on[name] for entry in step.entries}
-
-    def _is_a_small_mistake(self, mark: Mark) -> bool:
-        """A value as near as rounding might leave it, which only a known mistake really gives."""
-        step, exercise = self.steps[mark.step], self.exercise
-        if not mark.answer.blank.decimals or is_near(step.value, step.result, exercise.decimals):
-            return False
-        runs = (exercise.rerun(Work(one, self.written)).values for one in exercise.mistakes)
-        values = (run.get(step.name) for run in runs)
-        return self.leeway.is_out_of_reach(step) and any(
-            value != step.result and self.agrees(mark, value) for value in values
-        )
 
     def _is_unchanged_in_key(self, mark: Mark) -> bool:
         """A dash that stands for the key's value, where nothing before it went wrong."""

@@ -3,7 +3,7 @@
 A student may round any value, or any part of a formula, to the places asked. Each such rounding is
 an unknown error of up to half a unit. We carry the errors forward one by one, with their signs, so
 that two paths from one rounding cancel as they really do and a long trace is judged no more loosely
-than it must be.
+than it must be. Their sum is a value's radius, which `reach` narrows for a sum of products.
 """
 
 from collections import defaultdict
@@ -111,12 +111,15 @@ class Leeway:
         """Whether no rounding gives what was written, though it may lie within the radius."""
         if step.entries or not (step.formula and self.decimals):
             return any(map(self.is_out_of_reach, step.entries))
+        if not isinstance(step.value, Fraction):
+            return False
         inputs = {}
         for symbol, source in step.inputs.items():
             blur = Fraction(CURVATURE * self._blur(source))
             inputs[symbol] = source.value - blur, source.value + blur
         ends = reach(step.formula.expr, inputs, self.decimals)
-        return ends is not None and not ends[0] <= step.value <= ends[1]
+        nearest = ends and min(max(step.value, ends[0]), ends[1])
+        return bool(ends) and not is_near(step.value, nearest, self.decimals)
 
     def _blur(self, step: Step) -> float:
         return sum(map(abs, self._carried.get(step.name, {}).values()))

@@ -117,19 +117,11 @@ def test_a_mistake_that_another_answer_contradicts_explains_nothing():
     assert status(exercise, "700,18,2100,500,", "q") == "unearned"
 
 
-@pytest.mark.parametrize(
-    ("mistake", "typed", "earned"),
-    [
-        pytest.param({"q": "0.024*p"}, "-0.48", "wrong", id="only the mistake gives it"),
-        pytest.param({"q": "0.03*p"}, "-0.6", "follows", id="rounding gives it too"),
-        pytest.param({"q": "p"}, "-0.48", "follows", id="the mistake gives something else"),
-        pytest.param({"p": "a"}, "-0.48", "follows", id="the mistake is elsewhere"),
-    ],
-)
-def test_a_value_within_the_radius_is_doubted_only_for_a_reason(mistake, typed, earned):
-    """With p = -20, q is -0.54, or -0.6 if x·y is rounded. The radius is 0.1."""
-    exercise = chain(mistake, p="10*d", q="x*y*p", decimals=2)
-    assert status(exercise, f"-20,{typed}", "q") == earned
+def test_only_what_rounding_really_gives_is_right():
+    """0.3 · 0.09 · 9 is 0.243, or 0.27 if the first product is rounded. The radius is 0.045."""
+    exercise = chain(p="a + d", q="x*y*p", decimals=2)
+    found = [status(exercise, f"9,{typed}", "q") for typed in ("0.23", "0.24", "0.27", "0.28")]
+    assert found == ["wrong", "right", "right", "wrong"]
 
 
 @pytest.mark.parametrize(
