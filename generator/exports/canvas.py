@@ -10,9 +10,9 @@ from generator.documents.escaping import one_line, prose
 from generator.exercises.pages import Text
 from generator.exports.checkable import Checkable
 from generator.exports.items import Group, Item, options_of
+from generator.exports.looseness import is_loose
 from generator.exports.markup import to_html
 from generator.exports.parts import Choice, merged
-from generator.exports.places import with_enough_places
 from generator.exports.single import single
 from generator.printing.numbers import plain
 from generator.sheets.sheet_file import Heading
@@ -23,7 +23,6 @@ KEPT_PLACES = 4  # older Canvas rounds what a student enters to so many places
 
 
 def item(checkable: Checkable) -> Item:
-    checkable = with_enough_places(checkable, lambda one: [single(one).part])
     question, solution, part = single(checkable)
     texts = [to_html(text, checkable.templates, IMAGES) for text in (question, solution)]
     if part is None:
@@ -32,7 +31,14 @@ def item(checkable: Checkable) -> Item:
         return Item("multiple_choice_question", texts[0], texts[1], options_of(part, checkable))
     spans = merged(span.outwards(KEPT_PLACES) for span in part.spans)
     ends = [(plain(low), plain(high)) for low, high in spans]
-    return Item("numerical_question", texts[0], texts[1], spans=ends)
+    return Item(
+        "numerical_question",
+        texts[0],
+        texts[1],
+        (),
+        ends,
+        is_loose(checkable, [part], is_total=True),
+    )
 
 
 def files(heading: Heading, groups: Sequence[Group], templates: Templates) -> dict[str, bytes]:

@@ -20,7 +20,7 @@ from generator.exports.decoys import open_choice
 from generator.exports.formulas import Evaluated, evaluate_formulas
 from generator.exports.parts import Choice, Number, Option, Part
 from generator.exports.relations import relation_choice
-from generator.exports.tolerance import Tolerance
+from generator.exports.tolerance import EXTRA_PLACES, Tolerance
 from generator.training.work import Work
 
 WORDING = "exports/questions.md"
@@ -39,12 +39,19 @@ def identity(exercise: Exercise) -> str:
 
 
 class Checkable:
-    def __init__(self, exercise: Exercise, templates: Templates, asking: Templates) -> None:
-        """`asking` words the question, which in a closed-book exam keeps the rules back."""
-        self.exercise, self.templates, self.asking = exercise, templates, asking
+    def __init__(
+        self, exercise: Exercise, templates: Templates, asking: Templates, is_strict: bool
+    ) -> None:
+        """`asking` words the question, which in a closed-book exam keeps the rules back.
+
+        A strict question has students keep more places on the way than they type.
+        """
+        self.is_strict = is_strict and bool(exercise.decimals)
+        self.exercise, self.templates, self._asking = exercise, templates, asking
         self.right = exercise.results
         self.mistaken = {one: exercise.rerun(Work(one)).values for one in exercise.mistakes}
-        self._tolerance = Tolerance(exercise, self.right)
+        self._tolerance = Tolerance(exercise, self.right, self.is_strict)
+        self.can_tip = self._tolerance.can_tip
         self._parts: dict[str, Sequence[Part]] = {}
         # Neither system has a question that is part essay, so one written blank makes it all one.
         self.is_essay = any(kind_of(blank).by_hand for blank in exercise.blanks)
@@ -89,7 +96,7 @@ class Checkable:
 
     @property
     def statement(self) -> Text:
-        return pages.statement(self.exercise, self.asking)
+        return pages.statement(self.exercise, self._asking)
 
     @property
     def question(self) -> Text:
@@ -99,7 +106,7 @@ class Checkable:
     @property
     def essay(self) -> Text:
         """The sheet's own text, with an id or a letter in place of each box or circle."""
-        markdown, pictures = pages.question(self.exercise, self.asking)
+        markdown, pictures = pages.question(self.exercise, self._asking)
         markdown = _OPTION.sub(lambda o: f"**{o['letter']}** {o[0].partition(']]')[2]}", markdown)
         ids = [blank.id for blank in self.exercise.blanks]
         if len(ids) > 1:
@@ -109,7 +116,10 @@ class Checkable:
     @property
     def caution(self) -> str:
         """No tolerance can cover every way to round where a value sits on a threshold."""
-        return self.words("keep_exact")() if self._tolerance.can_tip else ""
+        if self.can_tip:
+            return self.words("keep_exact")()
+        kept = (self.exercise.decimals or 0) + EXTRA_PLACES
+        return self.words("keep_places")(kept) if self.is_strict else ""
 
     def solution(self, addition: str = "") -> Text:
         markdown, pictures = pages.solution(self.exercise, self.templates)
@@ -162,7 +172,7 @@ class Checkable:
     @cached_property
     def _laid_out(self) -> tuple[Text, dict[str, dict[str, str]]]:
         """The question, and each option's text as the sheet prints it, by blank and letter."""
-        markdown, pictures = pages.question(self.exercise, self.asking)
+        markdown, pictures = pages.question(self.exercise, self._asking)
         printed: dict[str, dict[str, str]] = defaultdict(dict)
 
         def lift(option: re.Match[str]) -> str:

@@ -24,6 +24,7 @@ class Item(NamedTuple):
     solution: Html
     options: Sequence[Offered] = ()
     spans: Sequence[tuple[str, str]] = ()  # the least and greatest of the numbers to accept
+    is_loose: bool = False  # and so to be written again, strictly
 
 
 class Group(NamedTuple):

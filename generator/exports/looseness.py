@@ -1,45 +1,27 @@
-"""How many decimal places a question asks for.
+"""Whether a question that accepts rounding on the way would let a wrong answer pass.
 
-A course system must accept all that rounding can give, and cannot follow a student's own values.
-Where the sheet's places would let a wrong answer pass, the question asks for more.
+A course system cannot follow a student's own values, so it must accept all that rounding can give.
+Where that is too much for any variant, all of them tell students to keep more places.
 """
 
-from collections.abc import Callable, Iterable, Sequence
-from copy import copy
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from generator.exercises.exercise import Exercise
 from generator.exports.checkable import Checkable
 from generator.exports.parts import Number, Part
 
-MOST_PLACES = 8
 WIDEST = Fraction(1, 50)  # of a tolerance
-WIDEST_SHARE = Fraction(1, 100)  # of a large value
+WIDEST_SHARE = Fraction(1, 100)  # of a large result, but not of a total, which any term may swell
 
 
-def with_enough_places(
-    checkable: Checkable, parts: Callable[[Checkable], Iterable[Part | None]]
-) -> Checkable:
-    """`parts` gives what the system would check."""
-    while (places := checkable.exercise.decimals) and places < MOST_PLACES:
-        numbers = [part for part in parts(checkable) if isinstance(part, Number)]
-        if all(map(_is_narrow, numbers)) and not _hides_a_mistake(checkable, numbers):
-            break
-        finer = _rounded_to(checkable.exercise, places + 1)
-        checkable = Checkable(finer, checkable.templates, checkable.asking)
-    return checkable
-
-
-def _rounded_to(exercise: Exercise, places: int) -> Exercise:
-    finer = copy(exercise)
-    finer.decimals = places
-    finer.blanks = [replace(b, decimals=b.decimals and places) for b in exercise.blanks]
-    return finer
-
-
-def _is_narrow(number: Number) -> bool:
-    return number.margin <= max(WIDEST, WIDEST_SHARE * abs(number.value))
+def is_loose(checkable: Checkable, parts: Iterable[Part | None], is_total: bool = False) -> bool:
+    """`parts` are what the system checks."""
+    if checkable.is_strict or checkable.can_tip or not checkable.exercise.decimals:
+        return False
+    numbers = [part for part in parts if isinstance(part, Number)]
+    share = 0 if is_total else WIDEST_SHARE
+    is_wide = any(one.margin > max(WIDEST, share * abs(one.value)) for one in numbers)
+    return is_wide or _hides_a_mistake(checkable, numbers)
 
 
 def _hides_a_mistake(checkable: Checkable, numbers: Sequence[Number]) -> bool:

@@ -4,7 +4,6 @@ from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import chain
 from math import gcd, lcm
 
 from generator.documents import Templates
@@ -13,9 +12,9 @@ from generator.exercises.exercise import EXACT_PLACES, USUAL_DECIMALS
 from generator.exercises.pages import Text
 from generator.exports.checkable import Checkable
 from generator.exports.items import Group, Item, options_of
+from generator.exports.looseness import is_loose
 from generator.exports.markup import to_html, to_line
 from generator.exports.parts import Choice, Number, Part, half_unit, merged
-from generator.exports.places import with_enough_places
 from generator.printing.numbers import fixed, is_short, plain
 from generator.sheets.sheet_file import Heading
 
@@ -35,8 +34,8 @@ def item(checkable: Checkable) -> Item:
 
 
 def _marked_item(checkable: Checkable) -> Item:
-    checkable = with_enough_places(checkable, lambda one: chain(*_parts(one).values()))
-    parts, templates = _parts(checkable), checkable.templates
+    templates = checkable.templates
+    parts = {blank.id: checkable.parts(blank) for blank in checkable.exercise.blanks}
     flat = [part for group in parts.values() for part in group]
     addition = checkable.words("values")(
         checkable.formulas.numbers.values(), checkable.formulas.point
@@ -50,11 +49,8 @@ def _marked_item(checkable: Checkable) -> Item:
     weights = _whole([share / len(group) for share, group in shares for _ in group])
     written = (f"{{{w}:{gap}}}" for w, gap in zip(weights, _gaps(checkable, flat), strict=True))
     gaps = {id: " ".join(next(written) for _ in group) for id, group in parts.items()}
-    return Item("cloze", to_html(question, templates, IMAGES, gaps.__getitem__), solution)
-
-
-def _parts(checkable: Checkable) -> dict[str, Sequence[Part]]:
-    return {blank.id: checkable.parts(blank) for blank in checkable.exercise.blanks}
+    text = to_html(question, templates, IMAGES, gaps.__getitem__)
+    return Item("cloze", text, solution, is_loose=is_loose(checkable, flat))
 
 
 def _with_notes(checkable: Checkable, parts: Sequence[Part]) -> Text:

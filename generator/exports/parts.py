@@ -71,8 +71,13 @@ class Number:
 
     @property
     def rejected(self) -> set[str]:
-        """The known mistakes that this number shows up."""
-        return {mistake for mistake, value in self.mistaken.items() if not self.accepts(value)}
+        """The known mistakes that this number shows up, even once their results are rounded."""
+        unit = 2 * half_unit(self.decimals) if self.decimals else 0
+        return {
+            mistake
+            for mistake, value in self.mistaken.items()
+            if not any(low - unit <= value <= high + unit for low, high in self.spans)
+        }
 
 
 class Option(NamedTuple):

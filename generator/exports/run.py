@@ -1,7 +1,7 @@
 """Export a class set: from the key to the files that a course system imports."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
@@ -14,6 +14,7 @@ from generator.exports import canvas, moodle
 from generator.exports.checkable import WORDING, Checkable, identity
 from generator.exports.items import Group, Item
 from generator.exports.parts import Unsound
+from generator.exports.tolerance import EXTRA_PLACES
 from generator.files.output import OutputFolder
 from generator.files.settings import to_number
 from generator.parallel import Workers
@@ -23,12 +24,17 @@ from generator.wording import templates
 SYSTEMS = {"moodle": moodle.item, "canvas": canvas.item}
 MEGABYTES = 2  # the most in one Moodle file: PHP's default limit on an upload
 EXPORTED_PER_SHEET = 16  # about this many problems are exported in the time that one PDF takes
-MOST_IN_BATCH = 300
+_STRICT = (
+    f"tells students to keep {EXTRA_PLACES} more decimal places on the way than they type, "
+    "since a wrong answer could otherwise pass for rounding."
+)
+_MIXED = "has a part in prose, so all of it is one essay question, which you mark by hand."
 
 Record = dict[str, Any]
+Writer = Callable[[Checkable], Item]
 
 
-class Batch(NamedTuple):
+class Column(NamedTuple):
     """Different problems of one exercise."""
 
     number: int
@@ -39,6 +45,7 @@ class Batch(NamedTuple):
 class Exported:
     files: list[Path]
     variants: dict[str, int]  # by the name of each category or group
+    notes: list[str]  # for the instructor: where a question differs from the sheet's
 
 
 @blaming_plugins()
@@ -58,7 +65,7 @@ def export(
     path = Path(key)
     issued = read_key(path)
     context = Context.of(issued, path)
-    groups = _groups(context, SYSTEMS[to], issued.current, progress)
+    groups, notes = _groups(context, SYSTEMS[to], issued.current, progress)
     wording = templates(context.templates)
     if to == "moodle":
         files = moodle.files(issued.heading, groups, wording, int((megabytes or MEGABYTES) * 1e6))
@@ -69,54 +76,56 @@ def export(
         for earlier in folder.root.glob(f"{to}*"):  # it may have been split in another way
             if earlier.name not in files and folder.owns(earlier.name):
                 folder.remove(earlier.name)
-    return Exported([folder.root / name for name in files], {g.name: len(g.items) for g in groups})
+    variants = {group.name: len(group.items) for group in groups}
+    return Exported([folder.root / name for name in files], variants, notes)
 
 
 def _groups(
-    context: Context, write: Callable[[Checkable], Item], sheets: Sequence[Sheet], progress: bool
-) -> list[Group]:
-    variants: dict[int, dict[str, Item]] = {}
-    batches = list(_batches(sheets))
+    context: Context, write: Writer, sheets: Sequence[Sheet], progress: bool
+) -> tuple[list[Group], list[str]]:
+    """A worker takes whole exercises, so that no other need derive the same formulas."""
+    columns = [_column(sheets, number) for number in range(1, len(sheets[0].exercises) + 1)]
     with Workers(progress) as workers:
-        workers.expect(sum(len(batch.records) for batch in batches) // EXPORTED_PER_SHEET)
-        written = workers.map(partial(_items, context, write), batches, "Exporting")
-        for batch, items in zip(batches, written, strict=True):
-            for problem, item in items.items():
-                variants.setdefault(batch.number, {}).setdefault(problem, item)
-    name, groups = templates(context.templates).macro(WORDING, "group_name"), []
-    for number, record in enumerate(sheets[0].exercises, 1):
+        workers.expect(sum(len(column.records) for column in columns) // EXPORTED_PER_SHEET)
+        written = list(workers.map(partial(_items, context, write), columns, "Exporting"))
+    name, groups, notes = templates(context.templates).macro(WORDING, "group_name"), [], []
+    for number, (record, (items, note)) in enumerate(
+        zip(sheets[0].exercises, written, strict=True), 1
+    ):
         points: Fraction = to_number(record["points"])
-        title = one_line(name(number, record["type"], points))
-        groups.append(Group(number, title, points, list(variants[number].values())))
-    return groups
+        groups.append(Group(number, one_line(name(number, record["type"], points)), points, items))
+        notes += [f"Exercise {number} {note}"] * bool(note)
+    return groups, notes
 
 
-def _batches(sheets: Sequence[Sheet]) -> Iterator[Batch]:
-    """A worker takes one exercise at a time, so that no other need derive the same formulas."""
-    for place in range(len(sheets[0].exercises)):
-        first: dict[str, tuple[str, Record]] = {}
-        for sheet in sheets:
-            record = sheet.exercises[place]
-            first.setdefault(json.dumps(record), (sheet.code, record))
-        different = list(first.values())
-        for start in range(0, len(different), MOST_IN_BATCH):
-            yield Batch(place + 1, different[start : start + MOST_IN_BATCH])
+def _column(sheets: Sequence[Sheet], number: int) -> Column:
+    first: dict[str, tuple[str, Record]] = {}
+    for sheet in sheets:
+        record = sheet.exercises[number - 1]
+        first.setdefault(json.dumps(record), (sheet.code, record))
+    return Column(number, list(first.values()))
 
 
-def _items(context: Context, write: Callable[[Checkable], Item], batch: Batch) -> dict[str, Item]:
-    """By what makes two questions the same."""
+def _items(
+    context: Context, write: Writer, column: Column, is_strict: bool = False
+) -> tuple[list[Item], str]:
+    """A question for each different problem, and what the instructor should know of them."""
     items: dict[str, Item] = {}
     wording, asking = templates(context.templates), context.question_templates
-    for code, record in batch.records:
-        (exercise,) = context.restored(code, {batch.number: record})
+    for code, record in column.records:
+        (exercise,) = context.restored(code, {column.number: record})
         if (problem := identity(exercise)) in items:
             continue
         exercise.verify()
         try:
-            items[problem] = write(Checkable(exercise, wording, asking))
+            checkable = Checkable(exercise, wording, asking, is_strict)
+            items[problem] = write(checkable)
         except Unsound as error:
             raise InputError(
                 f"{context.source}, sheet {code}, exercise {exercise.number} "
                 f"({exercise.kind.name}): {error}. Export a sheet built without this exercise."
             ) from None
-    return items
+        if items[problem].is_loose:
+            return _items(context, write, column, is_strict=True)
+    is_mixed = checkable.is_essay and len(exercise.blanks) > 1
+    return list(items.values()), _STRICT if is_strict else _MIXED if is_mixed else ""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from generator.exercises.kinds import kind_of
 from generator.exercises.pages import Text
 from generator.exports.checkable import Checkable
 from generator.exports.feeding import feeds_another
-from generator.exports.parts import Choice, Number, Option, Part, Span
+from generator.exports.parts import Choice, Number, Option, Part, Span, half_unit
 from generator.exports.tolerance import WAYS
 
 MOST_TERMS = 10
@@ -32,6 +32,7 @@ class Total:
 
     terms: Sequence[Number]
     factors: Sequence[int]
+    is_strict: bool  # only the total is rounded, and not its terms
 
     @cached_property
     def number(self) -> Number:
@@ -49,6 +50,9 @@ class Total:
         mistakes = {mistake for term in terms for mistake in term.mistaken}
         mistaken = {m: total(term.mistaken.get(m, term.value) for term in terms) for m in mistakes}
         decimals = max(term.decimals or 0 for term in terms) or None
+        if self.is_strict and decimals:
+            slack = sum(n * (t.margin - half_unit(t.decimals)) for n, t in pairs if t.decimals)
+            spans = [Span.around(value, half_unit(decimals) + slack)]
         return Number("", value, decimals, spans, mistaken)
 
     def strength(self) -> tuple[int, bool]:
@@ -59,7 +63,6 @@ class Total:
         )
 
 
-@lru_cache(maxsize=1)  # it is asked for again once the number of places is settled
 def single(checkable: Checkable) -> Single:
     blanks = checkable.exercise.blanks
     if checkable.is_essay:
@@ -108,23 +111,26 @@ def _totals(checkable: Checkable, blanks: Sequence[Blank]) -> Iterator[Total]:
     is_end = (blank for blank in blanks if blank.final or not feeds_another(checkable, blank))
     ends = numbers(islice(is_end, MOST_TERMS + 1))
     if 0 < len(ends) <= MOST_TERMS:
-        yield from _weighted(ends)
-    yield from _weighted(finals)
-    yield from _weighted(_with_witnesses(finals, numbers(blanks)))
+        yield from _weighted(checkable, ends)
+    yield from _weighted(checkable, finals)
+    yield from _weighted(checkable, _with_witnesses(finals, numbers(blanks)))
 
 
-def _weighted(terms: Sequence[Number]) -> Iterator[Total]:
+def _weighted(checkable: Checkable, terms: Sequence[Number]) -> Iterator[Total]:
     count = len(terms)
     patterns = [[n**power for n in range(1, count + 1)] for power in (1, 2, 0)]
     if count <= MOST_POWERS and not any(term.decimals for term in terms):
         patterns.insert(0, [10**power for power in range(count)])
     for factors in patterns:
-        yield Total(terms, factors)
-        yield Total(terms, factors[::-1])
+        yield Total(terms, factors, checkable.is_strict)
+        yield Total(terms, factors[::-1], checkable.is_strict)
 
 
 def _with_witnesses(finals: Sequence[Number], numbers: Sequence[Number]) -> list[Number]:
-    """A wrong trace can end at the right weights, so add earlier numbers where it goes astray."""
+    """A wrong trace can end at the right weights, so add earlier numbers where it goes astray.
+
+    That is one at most for each mistake, and leaving any out would let its mistake pass.
+    """
     kept, shown = list(finals), {mistake for one in finals for mistake in one.rejected}
     for number in reversed(numbers):
         if number.rejected - shown:

@@ -24,6 +24,7 @@ ROUNDINGS: tuple[Callable[[Fraction, int], Fraction], ...] = (
     round,
 )
 WAYS = 1 + len(ROUNDINGS)
+EXTRA_PLACES = 3  # that a strict question has students keep on the way
 
 
 class _Rounded(Work):
@@ -42,10 +43,13 @@ class _Rounded(Work):
 
 
 class Tolerance:
-    def __init__(self, exercise: Exercise, right: Mapping[str, Any]) -> None:
+    def __init__(self, exercise: Exercise, right: Mapping[str, Any], is_strict: bool) -> None:
         self._exercise = exercise
+        self._shrinking = 10**EXTRA_PLACES if is_strict else 1
         self._places = {blank.step: blank.decimals for blank in exercise.blanks if blank.decimals}
-        self.rounded_runs = [self._run(rounding) for rounding in ROUNDINGS if self._places]
+        self.rounded_runs = list(
+            map(self._run, ROUNDINGS if self._places and not is_strict else ())
+        )
         steps, self._radii = exercise.work.steps, {}
         if self._places:
             leeway = Leeway(exercise, steps)
@@ -66,7 +70,8 @@ class Tolerance:
         if step not in self._places:
             return [Span(value, value)]
         half, radii = half_unit(self._places[step]), self._radii.get(step, ())
-        drift = 0 if self.can_tip or place >= len(radii) else Fraction(CURVATURE * radii[place])
+        radius = 0 if self.can_tip or place >= len(radii) else radii[place]
+        drift = Fraction(CURVATURE * radius) / self._shrinking
         ends = (numbers_in(run[step])[place] if step in run else value for run in self.rounded_runs)
         return [Span.around(value, half + drift), *(Span.around(end, half) for end in ends)]
 

@@ -71,15 +71,10 @@ class Course:
 
 
 def as_instructed(pairs):
-    """Students round as the exported question tells them to, whatever the sheet said."""
+    """`kept` is the number of places to which the question lets students round on the way."""
     for exercise, question in pairs:
-        stated = set(re.findall(r"to (\d) decimal place", question.text))
-        if exercise.decimals and stated:
-            (places,) = map(int, stated)
-            assert places >= exercise.decimals
-            exercise.decimals = places
-            for blank in exercise.blanks:
-                blank.decimals = blank.decimals and places
+        stated = re.search(r"Keep at least (\d+) places", question.text)
+        exercise.kept = int(stated[1]) if stated else exercise.decimals
     return pairs
 
 

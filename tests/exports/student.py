@@ -87,7 +87,7 @@ def canvas_response(exercise, item, values, rounded=False):
             entries = numbers(blank, value_in(values, blank), item.text)
             for n, entry in enumerate(entries, 1):
                 label = str(blank.label) + f", entry {n}" * (blank.kind == "vector")
-                known[words(label)] = Fraction(typed(entry, blank.decimals)) if rounded else entry
+                known[words(label)] = Fraction(typed(entry, exercise.kept)) if rounded else entry
     prompt = item.text.split("enter one number")[1]
     terms = re.findall(r"<tr><td[^>]*>(.*?)</td><td[^>]*>(.*?)</td>", prompt)
     terms = terms or [(re.match(r":</strong>(.*?)\.</p>", prompt)[1], "1")]
@@ -99,9 +99,9 @@ def canvas_response(exercise, item, values, rounded=False):
 class Rounding(Work):
     """Goes on from the rounded value of each chosen blank, and from the exact value of the rest."""
 
-    def __init__(self, blanks):
+    def __init__(self, blanks, kept):
         super().__init__()
-        self.places = {blank.step: blank.decimals for blank in blanks if blank.decimals}
+        self.places = {blank.step: kept for blank in blanks if blank.decimals}
 
     def keep(self, step):
         if places := self.places.get(super().keep(step).name):

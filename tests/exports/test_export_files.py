@@ -213,3 +213,4 @@ def test_boxes_beside_a_part_in_prose_join_it_in_one_essay(course):
         assert "(2a)" in text and "(2b)" in text and "after its number: 2a, 2b." in text
         assert "keeps its sign" not in text
     assert "keeps its sign" in essay.solution
+    assert re.match("Exercise 2 .* mark by hand", export(dealt.key, "moodle").notes[-1])

@@ -1,11 +1,14 @@
 """Right answers score full marks in both systems, and wrong ones do not. VARIANTS=50 runs long."""
 
 import os
+from copy import copy
+from fractions import Fraction
 from random import Random
 
 import pytest
 
 from derivations import PRESETS
+from generator import export
 from generator.authoring.students import Rounder
 from generator.exercises.registry import Registry
 from generator.grading.marking import mark_exercise
@@ -47,7 +50,9 @@ def rounding_runs(exercise, count):
     """Round every blank, then random mixes of rounded and exact ones."""
     rng, blanks = Random(0), exercise.blanks
     for attempt in range(count if exercise.decimals else 1):
-        work = Rounding([blank for blank in blanks if not attempt or rng.random() < 0.6])
+        work = Rounding(
+            [blank for blank in blanks if not attempt or rng.random() < 0.6], exercise.kept
+        )
         exercise.run_on(work)
         yield work.values
 
@@ -129,8 +134,21 @@ def test_what_grade_accepts_after_rounding_is_accepted(course, name):
 def test_rounding_values_that_have_no_box_is_accepted(course, name):
     for exercise, question in course(sheet(name), 4).in_moodle():
         for share in (1, 0.7, 0.4):
-            answers = Rounder(exercise, Random(0), share).answers()
-            assert question.score([answers[blank.id] for blank in exercise.blanks]) == 1
+            working = copy(exercise)
+            working.decimals = exercise.kept
+            answers = Rounder(working, Random(0), share).answers()
+            typed = [student.typed(Fraction(answers[b.id]), b.decimals) for b in exercise.blanks]
+            assert question.score(typed) == 1
+
+
+@pytest.mark.parametrize("system", ["moodle", "canvas"])
+def test_all_variants_keep_more_places_or_none_and_the_instructor_is_told(course, system):
+    loose = sheet("adaline-step", 'decimals = 2\ninputs = 3\nrate = "1/30"')
+    dealt = course(loose + sheet("classifier-metrics"), 6)
+    pairs = dealt.in_moodle() if system == "moodle" else dealt.in_canvas()
+    assert {(one.number, one.decimals, one.kept) for one, _ in pairs} == {(1, 2, 5), (2, 3, 3)}
+    (note,) = export(dealt.key, system).notes
+    assert note.startswith("Exercise 1 tells students to keep 3 more")
 
 
 def test_rounding_that_tips_a_tie_is_accepted_without_the_numbers_between(course):

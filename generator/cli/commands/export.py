@@ -20,6 +20,8 @@ def run(options: argparse.Namespace) -> None:
     )
     for name, count in exported.variants.items():
         print(f"{name}: {count} variant{'s' * (count != 1)}")
+    for note in exported.notes:
+        print(note)
     for path in exported.files:
         print(f"To import: {path} ({max(0.1, path.stat().st_size / 1e6):.1f} MB)")
     if options.to == "moodle":
