@@ -14,6 +14,7 @@ from generator.scanning.trust import written_id
 from generator.sheets.key import Key
 from generator.sheets.layouts import Layout, issued_layouts
 
+MISREAD_DIGITS = 2  # by which two readings of one id may differ
 SHARED = "Another paper has the same id."
 
 
@@ -45,6 +46,11 @@ class Matched:
     guess: Slot | None = None
 
 
+def _are_nearly_alike(one: str, other: str) -> bool:
+    differences = sum(a != b for a, b in zip_longest(one, other))
+    return differences <= MISREAD_DIGITS < len(other)
+
+
 class Pile:
     """All the pages that were scanned for one key."""
 
@@ -57,7 +63,7 @@ class Pile:
         self.pages = [self._match(page, placed) for page in pages]
         restored = self._restore_last_copies()
         if not key.has_roster:
-            self._doubt_lone_ids(placed)
+            self._doubt_minority_ids(placed)
         self.extras: dict[Extra, list[Page]] = defaultdict(list)
         self.slots: dict[Slot, list[Matched]] = defaultdict(list)
         for one in self.pages:
@@ -138,19 +144,29 @@ class Pile:
                     restored.add(by_itself.slot)
         return restored
 
-    def _doubt_lone_ids(self, placed: Placements) -> None:
-        """An id on one page only may be a slip for one that lacks just that page."""
+    def _doubt_minority_ids(self, placed: Placements) -> None:
+        """Ids that are nearly alike, on different pages of one version, may be one student's.
+
+        Such an id stands only if it is on most of those pages.
+        """
         pages: dict[tuple[str, str], set[int]] = defaultdict(set)
-        for known in (one.slot for one in self.pages if one.slot):
-            pages[known[:2]].add(known.page)
+        for seen in filter(None, (one.slot or one.guess for one in self.pages)):
+            pages[seen[:2]].add(seen.page)
+
+        @cache
+        def rivals(student: str, code: str) -> list[str]:
+            own = pages[student, code]
+            found = {
+                other: have
+                for (other, version), have in pages.items()
+                if version == code and own.isdisjoint(have) and _are_nearly_alike(student, other)
+            }
+            return sorted(found) if len(set().union(*found.values())) >= len(own) else []
+
         for one in self.pages:
-            if not (slot := one.slot) or one.page.id in placed or len(pages[slot[:2]]) > 1:
-                continue
-            for (student, code), have in pages.items():
-                fits = code == slot.code and len(have) > 1 and slot.page not in have
-                if fits and sum(a != b for a, b in zip_longest(student, slot.student)) == 1:
-                    one.state, one.slot, one.guess = State.UNMATCHED, None, slot
-                    one.cause = f"Its id reads {slot.student}, but {student} lacks this page."
+            if (slot := one.slot) and one.page.id not in placed and (others := rivals(*slot[:2])):
+                one.state, one.slot, one.guess = State.UNMATCHED, None, slot
+                one.cause = f"Its id reads {slot.student}, but {others[0]} lacks this page."
 
     def _shared(self) -> set[Slot]:
         """With no roster, the pages whose id is on another version too, or but for its zeros."""

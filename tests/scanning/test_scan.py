@@ -151,6 +151,14 @@ def test_an_id_that_slips_on_one_page_makes_no_new_student(tmp_path, tmp_path_fa
     assert "2356 lacks this page" in room.page_list[len(pages) - 1]["cause"]
 
 
+def test_an_id_that_is_written_differently_on_each_page_goes_to_a_person(
+    tmp_path, tmp_path_factory
+):
+    room = Classroom(tmp_path, tmp_path_factory, roster=False)
+    pages = [room.pages("A", id="2356")[0], room.pages("A", id="2335")[1]]
+    assert {student for student, _ in room.scan(room.save("two.tif", pages))} == {""}
+
+
 def test_another_keys_folder_is_left_alone(room, tmp_path_factory):
     before = room.scan(room.save("ann.png", room.pages(ANN)[:1]))
     other = Classroom(tmp_path_factory.mktemp("other"), tmp_path_factory, roster=False)
