@@ -10,7 +10,7 @@ from generator.errors import InputError
 from generator.exercises.ids import exercise_of
 from generator.grading.answer_files import NO_ANSWER, Reader
 from generator.grading.decisions import DECISIONS
-from generator.grading.doubts import unasked_blanks
+from generator.grading.doubts import leave_unasked, notes_on
 from generator.grading.entries import Arrival, Review
 from generator.grading.fitting import hold_misfits
 from generator.grading.grounds import Grounds
@@ -92,10 +92,11 @@ def collect(
         for one in register.candidates.values()
     }
     pairs = zip(register.candidates.values(), submissions.values(), strict=True)
-    register.reviews += unasked_blanks(pairs)
+    unasked = leave_unasked(pairs)
     hold_misfits(key, submissions)
     grounds.keep_back(waiting, submissions)
     _amend_submissions(decisions, submissions, written)
+    register.reviews += notes_on(unasked)
 
     for void in overrides.void:
         if void.exercise not in numbers:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from generator.exercises.ids import exercise_of
 from generator.grading.entries import Review
@@ -15,9 +16,16 @@ def expected_answers(sheet: Sheet) -> dict[str, str]:
     return {blank["id"]: blank["expected"] for blank in blanks if blank["kind"] != "written"}
 
 
-def unasked_blanks(pairs: Iterable[tuple[Candidate, Submission]]) -> list[Review]:
+class Unasked(NamedTuple):
+    submission: Submission
+    path: Path
+    is_scan: bool
+    blanks: list[str]
+
+
+def leave_unasked(pairs: Iterable[tuple[Candidate, Submission]]) -> list[Unasked]:
     """Leave unmarked what a student's forms have no column for, or their scans no page."""
-    affected: dict[tuple[Path, bool, tuple[str, ...]], list[str]] = {}
+    found = []
     for candidate, submission in pairs:
         answering = [entry for entry, _ in candidate.entries if entry.has_answers]
         if not (submission.sheet and answering and all(e.is_wide for e in answering)):
@@ -29,10 +37,18 @@ def unasked_blanks(pairs: Iterable[tuple[Candidate, Submission]]) -> list[Review
             continue
         for attempt in submission.attempts:
             attempt.typed |= dict.fromkeys(unasked)
+        found.append(Unasked(submission, answering[0].path, is_scan, unasked))
+    return found
+
+
+def notes_on(unasked: Iterable[Unasked]) -> list[Review]:
+    """On those for which no person has since given an answer or points."""
+    affected: dict[tuple[Path, bool, tuple[str, ...]], list[str]] = {}
+    for submission, path, is_scan, blanks in unasked:
         given = submission.given.keys()
-        if waiting := tuple(id_ for id_ in unasked if not {id_, exercise_of(id_)} & given):
-            students = affected.setdefault((answering[0].path, is_scan, waiting), [])
-            students.append(submission.student.student)
+        untyped = (id_ for id_ in blanks if submission.typed.get(id_) is None)
+        if waiting := tuple(id_ for id_ in untyped if not {id_, exercise_of(id_)} & given):
+            affected.setdefault((path, is_scan, waiting), []).append(submission.student.student)
     causes = {
         False: "What they sent has no column for this, so it is unmarked. "
         "Add one, give the points by hand or void the exercise.",

@@ -146,13 +146,12 @@ def _asked() -> Topic:
 
 @site.get("/pages")
 def pages() -> str:
-    """With no roster, the pages of a sheet that is mostly missing may bear a misread id."""
-    desk, lacking = current_desk(), Counter(slot[:2] for slot, _ in _open()["missing"])
-    slots = {slot: copies for _, pile, _ in desk.scans() for slot, copies in pile.slots.items()}
-    have = Counter(slot[:2] for slot in slots)
-    few = [copies[0] for slot, copies in slots.items() if lacking[slot[:2]] > have[slot[:2]]]
-    strays = [] if desk.key.has_roster else [one for one in few if one.state is State.READ]
-    return _page("pages", strays=strays)
+    """With no roster, `?student=` adds the pages under that id, in case it was misread."""
+    desk, student = current_desk(), request.args.get("student")
+    placed = (one for _, pile, _ in desk.scans() for one in pile.pages if one.state is State.READ)
+    return _page(
+        "pages", doubted=[one for one in placed if one.slot and one.slot.student == student]
+    )
 
 
 @site.get("/held")

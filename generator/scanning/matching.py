@@ -4,17 +4,16 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import pairwise, zip_longest
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from generator.scanning.copies import are_identical
+from generator.scanning.ids import Claim, claim_of, doubts
 from generator.scanning.records import Page, State
-from generator.scanning.trust import written_id
 from generator.sheets.key import Key
 from generator.sheets.layouts import Layout, issued_layouts
 
-MISREAD_DIGITS = 2  # by which two readings of one id may differ
 SHARED = "Another paper has the same id."
 
 
@@ -46,11 +45,6 @@ class Matched:
     guess: Slot | None = None
 
 
-def _are_nearly_alike(one: str, other: str) -> bool:
-    differences = sum(a != b for a, b in zip_longest(one, other))
-    return differences <= MISREAD_DIGITS < len(other)
-
-
 class Pile:
     """All the pages that were scanned for one key."""
 
@@ -63,7 +57,7 @@ class Pile:
         self.pages = [self._match(page, placed) for page in pages]
         restored = self._restore_last_copies()
         if not key.has_roster:
-            self._doubt_minority_ids(placed)
+            self._doubt_ids(placed)
         self.extras: dict[Extra, list[Page]] = defaultdict(list)
         self.slots: dict[Slot, list[Matched]] = defaultdict(list)
         for one in self.pages:
@@ -77,7 +71,6 @@ class Pile:
             if one.slot and one.page.fingerprint
         }
         self.missing = self._missing()
-        self._take_awaited()
         self._guess()
         self.differing: set[Slot] = set()  # with copies that are not of one piece of paper
         for slot, copies in self.slots.items():
@@ -122,15 +115,12 @@ class Pile:
             return Matched(page, State.FOREIGN, f"Sheet {page.code} is not in this key.")
         if not page.code:
             return Matched(page, page.state, page.cause)
-        student, is_sure = self.sheets[page.code].student, True
-        if not self.key.has_roster:
-            student, is_sure = written_id(page.id_digits)
+        student = self.sheets[page.code].student
+        if not self.key.has_roster:  # until the other pages have had their say
+            student = claim_of(page.id_digits, page.code, page.page).student
         slot = Slot(student, page.code, page.page)
         if page.state is not State.READ:
             return Matched(page, page.state, page.cause, guess=slot)
-        if not is_sure:
-            cause = "The id is not clear." if student else "No id is written on it."
-            return Matched(page, State.UNMATCHED, cause, guess=slot)
         return Matched(page, State.READ, "", slot)
 
     def _restore_last_copies(self) -> set[Slot]:
@@ -139,34 +129,23 @@ class Pile:
         for n, one in enumerate(self.pages):
             if one.state is State.IGNORED:
                 by_itself = self._match(one.page, {})
-                if by_itself.slot and by_itself.slot not in filled:
+                is_clear = claim_of(one.page.id_digits, "", 0).is_sure or self.key.has_roster
+                if is_clear and by_itself.slot and by_itself.slot not in filled:
                     self.pages[n] = by_itself
                     restored.add(by_itself.slot)
         return restored
 
-    def _doubt_minority_ids(self, placed: Placements) -> None:
-        """Ids that are nearly alike, on different pages of one version, may be one student's.
-
-        Such an id stands only if it is on most of those pages.
-        """
-        pages: dict[tuple[str, str], set[int]] = defaultdict(set)
-        for seen in filter(None, (one.slot or one.guess for one in self.pages)):
-            pages[seen[:2]].add(seen.page)
-
-        @cache
-        def rivals(student: str, code: str) -> list[str]:
-            own = pages[student, code]
-            found = {
-                other: have
-                for (other, version), have in pages.items()
-                if version == code and own.isdisjoint(have) and _are_nearly_alike(student, other)
-            }
-            return sorted(found) if len(set().union(*found.values())) >= len(own) else []
-
-        for one in self.pages:
-            if (slot := one.slot) and one.page.id not in placed and (others := rivals(*slot[:2])):
-                one.state, one.slot, one.guess = State.UNMATCHED, None, slot
-                one.cause = f"Its id reads {slot.student}, but {others[0]} lacks this page."
+    def _doubt_ids(self, placed: Placements) -> None:
+        claims = [
+            (one, Claim(*slot, is_sure=True, is_placed=True))
+            if isinstance(placed.get(one.page.id), Slot)
+            else (one, claim_of(one.page.id_digits, slot.code, slot.page))
+            for one in self.pages
+            if (slot := one.slot)
+        ]
+        for (one, _), doubt in zip(claims, doubts([claim for _, claim in claims]), strict=True):
+            if doubt:
+                one.state, one.cause, one.slot, one.guess = State.UNMATCHED, doubt, None, one.slot
 
     def _shared(self) -> set[Slot]:
         """With no roster, the pages whose id is on another version too, or but for its zeros."""
@@ -187,14 +166,6 @@ class Pile:
             slots = (Slot(student, code, page) for page in pages)
             missing |= {slot: None for slot in slots if slot not in self.slots}
         return missing
-
-    def _take_awaited(self) -> None:
-        """A doubtful id will do if it is a known one, from whose sheet this page is missing."""
-        for one in self.pages:
-            if one.state is State.UNMATCHED and one.guess and one.guess in self.missing:
-                del self.missing[one.guess]
-                self.slots[one.guess].append(one)
-                one.state, one.cause, one.slot = State.READ, "", one.guess
 
     def _guess(self) -> None:
         """A page that cannot say whose it is probably belongs with the one before or after it."""

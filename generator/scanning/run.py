@@ -95,7 +95,9 @@ def _still_to_read(folder: OutputFolder, key: Key, sources: "list[Source]") -> "
     names, ids = {source.name for source in sources}, {source.id for source in sources}
     done = set()
     for page in _pages(folder.root, key):
-        if page.state is State.READ and (folder.root / picture_name(page.id)).exists():
+        is_compared = all(one.clear is not None for its in page.blanks.values() for one in its)
+        is_whole = is_compared and (folder.root / picture_name(page.id)).exists()
+        if page.state is State.READ and is_whole:
             done.add(page.id)
         elif not page.number and page.file in names and page.id not in ids:
             folder.remove(record_name(page.id))

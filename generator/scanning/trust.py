@@ -15,7 +15,6 @@ CROSSED_OUT = 0.2  # but the right answer may have been taken back
 IF_WRONG = 0.997
 RIGHT_AFTER_ALL = 0.001  # most answers are right, so even a slight chance of that counts
 RARE = 20  # blanks of a sheet, if no more than this have the character
-FOR_AN_ID = 0.99
 CLOSE = 10  # points from a box, within which writing may be part of its number
 
 UNSURE = "The reader is not sure."
@@ -129,10 +128,3 @@ def slip(answer: str, blank: dict[str, Any]) -> tuple[str, str] | None:
 def is_habit(slips: int, uses: int) -> bool:
     """Whether one slip is so common, among the uses of its character, as to be a way of writing."""
     return slips >= (2 if uses <= RARE else 3)
-
-
-def written_id(digits: list[Reading]) -> tuple[str, bool]:
-    """The id in a page's row of boxes, and whether it is beyond doubt."""
-    text = "".join(one.text or " " for one in digits).strip()
-    is_sure = all(not d.doubt and len(d.text) < 2 and d.confidence >= FOR_AN_ID for d in digits)
-    return text.replace(" ", ""), is_sure and text.isdigit()

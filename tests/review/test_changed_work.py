@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from generator import grade
 from tests.course import read_csv, run, write_csv
 from tests.review.test_decisions import ANN, BO, Marker
 from tests.scanning.classroom import Classroom
@@ -95,7 +96,9 @@ def test_a_page_under_a_misread_id_can_be_moved(open_room):
     room = open_room
     room.scan(room.save("all.tif", room.pages("A", id="2356")[:-1] + room.pages("A", id="42")[-1:]))
     marker = Marker(room)
-    assert marker.see("/pages").count("Is its id read rightly?") == 1
+    for view in ("/pages", "/student?student=42"):
+        assert 'href="/pages?student=42"' in marker.see(view)
+    assert marker.see("/pages?student=42").count("Place it") == 1
     marker.decide("page", page_ids(marker, "all.tif")[-1], student="2356", code="A", page="3")
     assert result(room, "2356") == ("graded", "3")
 
@@ -241,3 +244,15 @@ def test_equal_points_keep_both_comments(room):
     )
     marker.desk.merge([room.folder / "theirs.json"])
     assert marker.desk.decisions().values["blank", ANN, "3a"]["reason"] == "Draw it. Say why."
+
+
+def test_a_page_that_was_not_handed_in_leaves_nothing_to_review(room):
+    room.scan(room.save("two.tif", room.pages(ANN)[:2]))
+    marker, scanned = Marker(room), room.key_path.parents[1] / "scans"
+    assert grade(room.key_path, scanned, feedback="none").reviews
+    for topics in marker.desk.queue().missing.values():
+        for topic in topics:
+            marker.decide(*topic, answer="-")
+    assert not [
+        one for one in grade(room.key_path, scanned, feedback="none").reviews if "page" in one.cause
+    ]
