@@ -84,11 +84,13 @@ def test_each_difficulty_draws_other_problems(name):
 
 @pytest.mark.parametrize("name", ["adaline-step", "backprop-step", "logistic-step", "softmax"])
 def test_one_misread_number_costs_only_the_steps_that_read_it(name):
+    """Unless those all come to 0, which a student who does no work would write too."""
     dealer, lost = dealer_for(name), []
     for seed in range(CLASS):
         exercise = dealer.deal(Random(seed))
         marks = mark_exercise(exercise, Misreader(exercise, Random(seed)).answers()).marks
-        lost += [mark.step for mark in marks if mark.status == "unearned"]
+        if {mark.answer.typed for mark in marks if mark.status == "wrong"} != {"0"}:
+            lost += [mark.step for mark in marks if mark.status == "unearned"]
     assert lost == []
 
 
