@@ -72,11 +72,12 @@ class Number:
     @property
     def rejected(self) -> set[str]:
         """The known mistakes that this number shows up, even once their results are rounded."""
-        unit = 2 * half_unit(self.decimals) if self.decimals else 0
+        # Half a unit for that, and a whole one since a file's limits are rounded outwards.
+        blur = 3 * half_unit(self.decimals) if self.decimals else 0
         return {
             mistake
             for mistake, value in self.mistaken.items()
-            if not any(low - unit <= value <= high + unit for low, high in self.spans)
+            if not any(low - blur <= value <= high + blur for low, high in self.spans)
         }
 
 
