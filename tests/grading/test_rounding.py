@@ -85,7 +85,7 @@ def test_at_a_corner_the_steeper_side_counts():
 
 
 @pytest.mark.parametrize(("written", "formula"), [("1e400", "s**2"), ("0", "sqrt(s)")])
-def test_an_absurd_value_has_no_leeway(written, formula):
+def test_a_value_that_breaks_a_formula_has_no_leeway(written, formula):
     assert reach("1 3", {"s": written}, s="a/b", y=formula) == 0
 
 
