@@ -45,7 +45,7 @@ def assert_whole(course, issued):
     assert read_csv(course.out / "grades" / "grades.csv")[0]["score"] == "3"
 
 
-def stopped_at_write(count, *arguments):
+def stopped_at_write(count, *arguments, **settings):
     """A run that holds its folder, and has paused just before it replaces so many files."""
     script = f"""
 import itertools, os, sys
