@@ -45,7 +45,7 @@ def assert_whole(course, issued):
     assert read_csv(course.out / "grades" / "grades.csv")[0]["score"] == "3"
 
 
-def stopped_at_write(count, *arguments, **settings):
+def stopped_at_write(count, *arguments):
     """A run that holds its folder, and has paused just before it replaces so many files."""
     script = f"""
 import itertools, os, sys
@@ -109,9 +109,9 @@ def test_a_disk_that_fills_at_each_write_in_turn(course, command, monkeypatch, c
     for room in count():
         writes = count()
 
-        def fill(draft, content, *flags, room=room, writes=writes):
+        def fill(draft, content, *flags, room=room, writes=writes, **named):
             is_full = next(writes) >= room
-            write(draft, content[: len(content) // 2] if is_full else content, *flags)
+            write(draft, content[: len(content) // 2] if is_full else content, *flags, **named)
             if is_full:
                 raise OSError(28, "No space left on device")
 
