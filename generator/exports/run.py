@@ -1,6 +1,7 @@
 """Export a class set: from the key to the files that a course system imports."""
 
 import json
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -24,6 +25,7 @@ from generator.wording import templates
 SYSTEMS = {"moodle": moodle.item, "canvas": canvas.item}
 MEGABYTES = 2  # the most in one Moodle file: PHP's default limit on an upload
 EXPORTED_PER_SHEET = 16  # about this many problems are exported in the time that one PDF takes
+BATCH = 75  # problems that a worker takes at once
 _STRICT = (
     f"tells students to keep {EXTRA_PLACES} more decimal places on the way than they type, "
     "since a wrong answer could otherwise pass for rounding."
@@ -34,11 +36,18 @@ Record = dict[str, Any]
 Writer = Callable[[Checkable], Item]
 
 
-class Column(NamedTuple):
-    """Different problems of one exercise."""
+class Batch(NamedTuple):
+    """Different problems of one exercise, which share most of their formulas and words."""
 
     number: int
     records: Sequence[tuple[str, Record]]  # each with the code of the first sheet that has it
+    is_strict: bool = False
+
+
+class Written(NamedTuple):
+    items: dict[str, Item]  # by problem
+    note: str = ""  # for the instructor
+    is_loose: bool = False  # so the whole exercise must be written again, strictly
 
 
 @dataclass(frozen=True)
@@ -83,37 +92,50 @@ def export(
 def _groups(
     context: Context, write: Writer, sheets: Sequence[Sheet], progress: bool
 ) -> tuple[list[Group], list[str]]:
-    """A worker takes whole exercises, so that no other need derive the same formulas."""
-    columns = [_column(sheets, number) for number in range(1, len(sheets[0].exercises) + 1)]
+    numbers = range(1, len(sheets[0].exercises) + 1)
+    batches = [batch for number in numbers for batch in _batches(sheets, number)]
+    written: dict[int, list[Written]] = defaultdict(list)
     with Workers(progress) as workers:
-        workers.expect(sum(len(column.records) for column in columns) // EXPORTED_PER_SHEET)
-        written = list(workers.map(partial(_items, context, write), columns, "Exporting"))
+        workers.expect(sum(len(batch.records) for batch in batches) // EXPORTED_PER_SHEET)
+        while batches:
+            results = workers.map(partial(_written, context, write), batches, "Exporting")
+            for batch, result in zip(batches, results, strict=True):
+                written[batch.number].append(result)
+            loose = {n for n in written if any(one.is_loose for one in written[n])}
+            batches = [one._replace(is_strict=True) for one in batches if one.number in loose]
+            written |= {number: [] for number in loose}
     name, groups, notes = templates(context.templates).macro(WORDING, "group_name"), [], []
-    for number, (record, (items, note)) in enumerate(
-        zip(sheets[0].exercises, written, strict=True), 1
-    ):
+    for number, record in zip(numbers, sheets[0].exercises, strict=True):
         points: Fraction = to_number(record["points"])
-        groups.append(Group(number, one_line(name(number, record["type"], points)), points, items))
-        notes += [f"Exercise {number} {note}"] * bool(note)
+        items: dict[str, Item] = {}
+        for problem, item in (pair for one in written[number] for pair in one.items.items()):
+            items.setdefault(problem, item)
+        title = one_line(name(number, record["type"], points))
+        groups.append(Group(number, title, points, list(items.values())))
+        notes += [f"Exercise {number} {one.note}" for one in written[number][:1] if one.note]
     return groups, notes
 
 
-def _column(sheets: Sequence[Sheet], number: int) -> Column:
+def _batches(sheets: Sequence[Sheet], number: int) -> list[Batch]:
     first: dict[str, tuple[str, Record]] = {}
     for sheet in sheets:
         record = sheet.exercises[number - 1]
         first.setdefault(json.dumps(record), (sheet.code, record))
-    return Column(number, list(first.values()))
+    records = list(first.values())
+    return [
+        Batch(number, records[start : start + BATCH]) for start in range(0, len(records), BATCH)
+    ]
 
 
-def _items(
-    context: Context, write: Writer, column: Column, is_strict: bool = False
-) -> tuple[list[Item], str]:
-    """A question for each different problem, and what the instructor should know of them."""
+def _written(context: Context, write: Writer, batch: Batch) -> Written:
     items: dict[str, Item] = {}
-    wording, asking = templates(context.templates), context.question_templates
-    for code, record in column.records:
-        (exercise,) = context.restored(code, {column.number: record})
+    wording, asking, is_strict = (
+        templates(context.templates),
+        context.question_templates,
+        batch.is_strict,
+    )
+    for code, record in batch.records:
+        (exercise,) = context.restored(code, {batch.number: record})
         if (problem := identity(exercise)) in items:
             continue
         exercise.verify()
@@ -125,7 +147,7 @@ def _items(
                 f"{context.source}, sheet {code}, exercise {exercise.number} "
                 f"({exercise.kind.name}): {error}. Export a sheet built without this exercise."
             ) from None
-        if items[problem].is_loose:
-            return _items(context, write, column, is_strict=True)
+        if items[problem].is_loose and not is_strict:
+            return Written({}, is_loose=True)
     is_mixed = checkable.is_essay and len(exercise.blanks) > 1
-    return list(items.values()), _STRICT if is_strict else _MIXED if is_mixed else ""
+    return Written(items, _STRICT if is_strict else _MIXED if is_mixed else "")

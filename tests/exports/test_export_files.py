@@ -163,6 +163,15 @@ def test_a_key_that_disagrees_with_its_solution_is_refused(course):
         export(key, "moodle")
 
 
+def test_the_size_of_a_batch_changes_nothing(course, monkeypatch):
+    loose = sheet("adaline-step", 'decimals = 2\ninputs = 3\nrate = "1/30"')
+    key = course(loose + sheet("perceptron-step"), 7).key
+    whole = export(key, "moodle")
+    content = whole.files[0].read_bytes()
+    monkeypatch.setattr("generator.exports.run.BATCH", 1)
+    assert export(key, "moodle") == whole and whole.files[0].read_bytes() == content
+
+
 def test_a_large_export_is_split_and_leaves_no_stale_file(course, tmp_path):
     dealt = course(sheet("perceptron-trace") + sheet("adaline-step"), 24)
     folder = tmp_path / "export"
