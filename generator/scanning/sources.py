@@ -21,6 +21,7 @@ from generator.files.archives import Archive, is_hidden
 MOST_PAGES = 20_000  # in one run
 MOST_PIXELS = 110_000_000  # in one picture: A3 at 600 dpi has 70 million
 MOST_ZIPPED_BYTES = 500_000_000  # of one file in a zip
+KEPT_OPEN = 20  # pages, for which a PDF is not opened again
 PDF_SIDE = 2340  # pixels along a rendered page, as A4 has at 200 dpi
 LONGEST_SIDE = 4100  # larger pictures are shrunk
 FORMATS = ("JPEG", "PNG", "TIFF", "HEIF", "WEBP", "BMP")
@@ -138,10 +139,16 @@ def load(source: Source) -> np.ndarray:
         return (_rendered if source.is_pdf else _decoded)(source)
 
 
+@lru_cache(maxsize=1)
+def _pdf_file(path: Path, digest: str, stretch: int) -> pypdfium2.PdfDocument:
+    """Opening takes time for every page of the file, and an open file keeps what it has read."""
+    return pypdfium2.PdfDocument(path)
+
+
 def _rendered(source: Source) -> np.ndarray:
     """With what was written on it on a tablet, which is kept as annotations."""
-    with closing(pypdfium2.PdfDocument(source.path)) as document:
-        page = document[source.number - 1]
+    document = _pdf_file(source.path, source.id.partition("-")[0], source.number // KEPT_OPEN)
+    with closing(document[source.number - 1]) as page:
         for image in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]):
             _check_size(*image.get_px_size())
         return page.render(PDF_SIDE / max(page.get_size()), grayscale=True).to_numpy().copy()
