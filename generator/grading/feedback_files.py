@@ -18,7 +18,7 @@ from generator.grading.submission import Submission
 LEDGER = f"{HIDDEN_FOLDER}/feedback.json"  # for each student, what their files were made from
 SYSTEMS = ("moodle", "canvas")
 CLASS_FILES = ("all-feedback", "mail-merge", *(f"{system}-feedback" for system in SYSTEMS))
-PRINT_VOLUME = 1_000  # students in one PDF
+PRINT_VOLUME = 500  # students in one PDF. Joining more takes too much memory
 
 Scans = Mapping[str, Clipping]  # a student's handwriting, by blank
 
