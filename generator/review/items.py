@@ -54,7 +54,8 @@ class Item:
 
     def restored(self, context: Context) -> tuple[Exercise, Blank, Fraction]:
         """With what the blank is worth, or the row that it is in."""
-        exercise = context.exercises(self.sheet)[self.exercise - 1]
+        record = self.sheet.exercises[self.exercise - 1]
+        (exercise,) = context.restored(self.sheet.code, {self.exercise: record})
         marked = mark_exercise(exercise, {})
         return next(
             (exercise, mark.answer.blank, marked.worth(group))
