@@ -129,25 +129,21 @@ def _batches(sheets: Sequence[Sheet], number: int) -> list[Batch]:
 
 def _written(context: Context, write: Writer, batch: Batch) -> Written:
     items: dict[str, Item] = {}
-    wording, asking, is_strict = (
-        templates(context.templates),
-        context.question_templates,
-        batch.is_strict,
-    )
+    wording, asking = templates(context.templates), context.question_templates
     for code, record in batch.records:
         (exercise,) = context.restored(code, {batch.number: record})
         if (problem := identity(exercise)) in items:
             continue
         exercise.verify()
         try:
-            checkable = Checkable(exercise, wording, asking, is_strict)
+            checkable = Checkable(exercise, wording, asking, batch.is_strict)
             items[problem] = write(checkable)
         except Unsound as error:
             raise InputError(
                 f"{context.source}, sheet {code}, exercise {exercise.number} "
                 f"({exercise.kind.name}): {error}. Export a sheet built without this exercise."
             ) from None
-        if items[problem].is_loose and not is_strict:
+        if items[problem].is_loose and not batch.is_strict:
             return Written({}, is_loose=True)
     is_mixed = checkable.is_essay and len(exercise.blanks) > 1
-    return Written(items, _STRICT if is_strict else _MIXED if is_mixed else "")
+    return Written(items, _STRICT if batch.is_strict else _MIXED if is_mixed else "")
